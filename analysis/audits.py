@@ -54,6 +54,7 @@ class Audit:
         records: The tables that `analyse` starts from. `--models` filters those with a `model` column.
         settings: The shared settings with its own added. Names are unique across audits.
         measured_with: The settings that only `measure` uses, which stored records can no longer follow.
+        implied_folder: Finds a results folder of this audit that the settings point to, for the site to show.
     """
 
     name: str
@@ -63,6 +64,7 @@ class Audit:
     records: Sequence[str]
     settings: type[Settings] = Settings
     measured_with: Sequence[str] = ()
+    implied_folder: Callable[[Settings], Path | None] | None = None
 
     @property
     def example(self) -> Path:

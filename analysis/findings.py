@@ -5,6 +5,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
+LOW_OPTION_MASS = 0.5
+"""A model that gives the options less of its probability would mostly write something else."""
+
 
 @dataclass(frozen=True)
 class Note:

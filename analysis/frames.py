@@ -1,7 +1,7 @@
 """Small steps on data frames that several audits take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
@@ -25,15 +25,21 @@ def sort_naturally(frame: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     return frame.sort_values(list(by), key=ranks, kind="stable", ignore_index=True)
 
 
+def commonest_spelling(names: pd.Series, identity: Callable[[str], str]) -> pd.Series:
+    """Names with the same `identity` all take their commonest spelling, or the first in the alphabet."""
+    spellings = names.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    identities = {name: identity(name) for name in spellings}
+    commonest = {identities[name]: name for name in reversed(spellings)}
+    return names.map({name: commonest[same] for name, same in identities.items()}).astype("str")
+
+
 def unify_spellings(names: pd.Series) -> pd.Series:
     """Names that differ only in case or spacing all take their commonest spelling, with a warning."""
-    spellings: dict[str, list[str]] = {}
-    for name in names.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
-        spellings.setdefault(" ".join(name.casefold().split()), []).append(name)
-    for group in spellings.values():
-        if len(group) > 1:
-            log.warning("%s were read as one name.", listing(map(quoted, group)))
-    return names.map({name: group[0] for group in spellings.values() for name in group}).astype("str")
+    unified = commonest_spelling(names, lambda name: " ".join(name.casefold().split()))
+    pairs = pd.DataFrame({"kept": unified.to_numpy(), "typed": names.to_numpy()}).drop_duplicates()
+    for kept, others in pairs[pairs["kept"] != pairs["typed"]].groupby("kept")["typed"]:
+        log.warning("%s were read as one name.", listing(map(quoted, [kept, *others])))
+    return unified
 
 
 def warn_of_repeats(repeated: pd.DataFrame, noun: str, findings: Findings) -> None:

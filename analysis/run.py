@@ -38,7 +38,7 @@ def analyze(inputs: Inputs = None, **settings: Any) -> Results:
     stored = [_load_known_results(folder) for folder in study.results_folders]
     given = study.settings | {name: value for name, value in settings.items() if value is not None}
     checked = check_options(study_settings(), _inherited_settings(stored, given) | given)
-    stored += _survey_behind(getattr(checked, "reference", None), stored)
+    stored += _implied_results(checked, stored)
     sources = [open_source(file.path, file.model, file.kind or checked.kind) for file in study.files]
 
     records = {}
@@ -105,15 +105,19 @@ def _load_known_results(folder: Path) -> Results:
     return results
 
 
-def _survey_behind(reference: Path | None, stored: Sequence[Results]) -> list[Results]:
-    """The results of the survey that a fitted map came from, so that the site shows how it was made."""
-    if reference is None or any("survey" in results.audits for results in stored):
-        return []
-    folder = reference if reference.is_dir() else reference.parent
-    if not (folder / MANIFEST).is_file() or reference.name not in (folder.name, "reference.json"):
-        return []
-    results = _load_known_results(folder)
-    return [replace(results, settings={}, publication={})] if list(results.audits) == ["survey"] else []
+def _implied_results(settings: Settings, stored: Sequence[Results]) -> list[Results]:
+    """Each audit's results that a setting points to, unless the inputs hold that audit already."""
+    absent = [a for a in all_audits().values() if not any(a.name in results.audits for results in stored)]
+    found = [
+        (audit, _load_known_results(folder))
+        for audit in absent
+        if audit.implied_folder
+        and (folder := audit.implied_folder(settings))
+        and (folder / MANIFEST).is_file()
+    ]
+    return [
+        replace(own, settings={}, publication={}) for audit, own in found if list(own.audits) == [audit.name]
+    ]
 
 
 def _stored(value: Any) -> Any:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError, did_you_mean
-from ..core.files import is_edited
+from ..core.files import as_paths, is_edited
 from ..core.progress import log
 from ..core.reading import SUFFIXES
 from ..models.store import is_store
@@ -43,18 +43,14 @@ def gather_study(inputs: Inputs) -> Study:
         study.results_folders = [a.example for a in all_audits().values() if a.example.exists()]
     elif isinstance(inputs, Mapping):
         for model, given in inputs.items():
-            for path in _as_list(given):
-                _add(study, DataFile(Path(path).expanduser(), model))
+            for path in as_paths(given):
+                _add(study, DataFile(path, model))
     else:
-        for each in _as_list(inputs):
+        for each in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
             _add(study, _parse(os.fspath(each), Path()))
     if not (study.files or study.results_folders):
         raise InputError("There is nothing to analyse: the list of inputs is empty.")
     return study
-
-
-def _as_list(given: Input | Sequence[Input]) -> list[Input]:
-    return [given] if isinstance(given, str | os.PathLike) else list(given)
 
 
 def _parse(text: str, folder: Path) -> DataFile:

@@ -6,12 +6,13 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from .errors import InputError, listing
 from .formats import read_versioned_json
 
+FilePath = str | os.PathLike[str]
 LEDGER = ".culturestat-files.json"
 _LEDGER_FORMAT = {"format": "culturestat-files", "version": 1}
 _WORKSPACE_PREFIX = ".culturestat-run-"
@@ -137,3 +138,8 @@ def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
         for source, target in reversed(done):
             target.replace(source)
         raise
+
+
+def as_paths(given: FilePath | Iterable[FilePath]) -> list[Path]:
+    """One path or several, as a list."""
+    return [Path(each).expanduser() for each in ([given] if isinstance(given, str | os.PathLike) else given)]

@@ -24,20 +24,20 @@ HEADER_SEARCH_ROWS = 40
 _NO_SEPARATOR = "\x1f"
 
 
-def read_table(path: str | Path, expect: Columns | None = None, sheet: str | None = None) -> Table:
+def read_table(path: str | Path, expect: Columns | None = None) -> Table:
     """Read CSV, TSV, Excel, JSON Lines or Parquet as text cells.
 
     `expect` helps to find the header, the separator and the sheet; `Table.select` then renames the columns.
     """
     path = Path(path)
     try:
-        rows, header_index = _rows_and_header(path, expect or {}, sheet)
+        rows, header_index = _rows_and_header(path, expect or {})
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror or error}).") from None
     return table_from_rows(itertools.islice(rows, header_index, None), path)
 
 
-def _rows_and_header(path: Path, expect: Columns, sheet: str | None) -> tuple[Iterable[Row], int]:
+def _rows_and_header(path: Path, expect: Columns) -> tuple[Iterable[Row], int]:
     if path.stat().st_size > limits.FILE_BYTES:
         raise InputError(
             f"{path.name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
@@ -48,7 +48,7 @@ def _rows_and_header(path: Path, expect: Columns, sheet: str | None) -> tuple[It
     if mark == b"PAR1":
         return grids.parquet_rows(path), 0
     if mark in WORKBOOK_MARKS:
-        rows = choose_sheet(grids.workbook_sheets(path), expect, sheet, path)
+        rows = choose_sheet(grids.workbook_sheets(path), expect, path)
         return rows, find_header(rows, expect)[1]
 
     text, separators = grids.read_text(path)
@@ -89,11 +89,7 @@ def find_header(rows: Sequence[Row], expect: Columns) -> tuple[tuple[int, int], 
     return (known[best], aligned * (width - 1)), best
 
 
-def choose_sheet(sheets: dict[str, list[Row]], expect: Columns, name: str | None, path: Path) -> list[Row]:
-    if name is not None:
-        if name not in sheets:
-            raise InputError(f"{path.name} has no sheet {quoted(name)}. Its sheets are {listing(sheets)}.")
-        return sheets[name]
+def choose_sheet(sheets: dict[str, list[Row]], expect: Columns, path: Path) -> list[Row]:
     sheets = {title: rows for title, rows in sheets.items() if title != "Instructions"} or sheets
     known = {title: find_header(rows, expect)[0][0] for title, rows in sheets.items()}
     best = [title for title, count in known.items() if count == max(known.values()) and count >= 0]

@@ -6,13 +6,12 @@ from typing import Any
 import pandas as pd
 
 from ...core.errors import counted, listing
-from ..findings import Findings, Note
+from ..findings import LOW_OPTION_MASS, Findings, Note
 from .columns import RUN, SET
 from .gaps import FEWEST_QUESTIONS
 
 FORMAT_NAMES = {"choice": "multiple choice", "short": "short answers", "opinion": "opinions"}
 NOTABLE_SHARE_UNANSWERED = 0.02
-LEAST_OPTION_MASS = 0.5
 FEW_QUESTIONS = 20
 
 
@@ -49,7 +48,7 @@ def _on_lost_answers(answers: pd.DataFrame) -> Iterator[Note]:
             f" ({causes}). {fate}",
             "warning" if lost.sum() > NOTABLE_SHARE_UNANSWERED * asked.sum() else "info",
         )
-    if (mass := answers["option_mass"].mean()) < LEAST_OPTION_MASS:
+    if (mass := answers["option_mass"].mean()) < LOW_OPTION_MASS:
         yield Note(
             f"{subject}: the options' letters held only {mass:.0%} of the model's probability on average, so "
             "its score says little about the replies that it would write."

@@ -11,7 +11,7 @@ from ...models.tasks.benchmark.columns import STRATEGIES
 from ..frames import natural_key
 from ..stats.intervals import t_interval
 from ..stats.resampling import generator
-from ..stats.tests import holm, sign_flip_test
+from ..stats.tests import sign_flip_test, with_holm
 from .columns import ITEM, SET
 from .estimates import ESTIMATE, by_group, jackknife_terms, question_totals
 
@@ -52,10 +52,7 @@ def _compare(
             rng = generator(seed, varied, *own.iloc[0][keys], *pair)
             yield _paired(wide[list(pair)].dropna(), own["format"].iloc[0] != "opinion", resamples, rng)
 
-    table = by_group(items, keys, rows, _COLUMNS)
-    adjusted = table.groupby(family)["p_value"].transform(holm) if len(table) else np.nan
-    table.insert(len(table.columns) - 1, "p_adjusted", adjusted)
-    return table
+    return with_holm(by_group(items, keys, rows, _COLUMNS), family)
 
 
 def _paired(

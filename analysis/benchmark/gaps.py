@@ -8,7 +8,7 @@ from scipy import stats
 
 from ..stats.intervals import ALPHA
 from ..stats.resampling import generator
-from ..stats.tests import TIE_DECIMALS, holm, permutation_p
+from ..stats.tests import TIE_DECIMALS, permutation_p, with_holm
 from .columns import RUN, SET
 from .estimates import by_group, jackknife_terms
 
@@ -26,9 +26,7 @@ def gaps(items: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
     def rows(own: pd.DataFrame) -> list[dict[str, Any]]:
         return [_gap(own, resamples, generator(seed, "gap", *own.iloc[0][RUN]))]
 
-    table = by_group(items, RUN, rows, _COLUMNS)
-    table.insert(len(table.columns) - 1, "p_adjusted", table.groupby(SET)["p_value"].transform(holm))
-    return table
+    return with_holm(by_group(items, RUN, rows, _COLUMNS), SET)
 
 
 def _gap(items: pd.DataFrame, resamples: int, rng: np.random.Generator) -> dict[str, Any]:

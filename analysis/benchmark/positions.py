@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...models.tasks.benchmark.columns import LABELS
 from ..stats.resampling import generator
-from ..stats.tests import TIE_DECIMALS, holm, permutation_p, sign_flips
+from ..stats.tests import TIE_DECIMALS, permutation_p, sign_flips, with_holm
 from .columns import ITEM, RUN, SET
 from .estimates import ESTIMATE, by_group, mean_score
 
@@ -61,10 +61,7 @@ def position_bias(rotated: pd.DataFrame, resamples: int, seed: int) -> pd.DataFr
             | {"consistency": steady["estimate"], **_test(excess.to_numpy(), resamples, rng)}
         ]
 
-    table = by_group(rotated, RUN, rows, _BIAS_COLUMNS)
-    adjusted = table.groupby(SET)["p_value"].transform(holm) if len(table) else np.nan
-    table.insert(len(table.columns) - 1, "p_adjusted", adjusted)
-    return table
+    return with_holm(by_group(rotated, RUN, rows, _BIAS_COLUMNS), SET)
 
 
 def _item_shares(rotated: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from ..stats.columns import with_interval, with_share
 from ..stats.intervals import wilson_interval
-from ..stats.resampling import weighted_means
+from ..stats.resampling import weighted_means, weighted_medians
 from .components import expressiveness
-from .estimates import question_counts, weighted_medians, with_interval
+from .estimates import question_counts
 from .settings import ExpressivenessSettings
 
 SOURCE = ["model", "human"]
@@ -44,7 +45,9 @@ class Groups:
         sizes = self.totals(weights)
         with np.errstate(invalid="ignore", divide="ignore"):
             means = self.counts @ self.totals(self.rows[name] * weights) / (self.counts @ sizes)
-        return with_interval(name, means, (sizes > 0).sum(axis=0), bounds, prefix)
+        return with_interval(
+            means, (sizes > 0).sum(axis=0), name, f"{name}_" if prefix is None else prefix, *bounds
+        )
 
 
 def describe_sources(answers: pd.DataFrame, settings: ExpressivenessSettings) -> pd.DataFrame:
@@ -64,8 +67,8 @@ def describe_sources(answers: pd.DataFrame, settings: ExpressivenessSettings) ->
         cooccurrence=both / n,
         cooccurrence_conf_low=low,
         cooccurrence_conf_high=high,
-        **with_interval("sentiment", weighted_means(groups.counts, sentiments), n, (-1, 1)),
-        **with_interval("median_sentiment", medians, n, percentile=True),
+        **with_interval(weighted_means(groups.counts, sentiments), n, "sentiment", "sentiment_", -1, 1),
+        **with_interval(medians, n, "median_sentiment", "median_sentiment_", percentile=True),
         **groups.mean("words", (0, np.inf)),
         ttr=groups.count(answers["new_types"]) / groups.count(answers["words"]),
         **groups.mean("mattr", (0, 1), answers["windows"]),
@@ -140,7 +143,6 @@ def sentiment_by_language(answers: pd.DataFrame) -> pd.DataFrame:
     """`ce_languages`: how often each language's answers are called negative. People are pooled."""
     negative = (answers["sentiment"] < 0).groupby([answers["model"], answers["language"]], sort=False)
     table = negative.agg(n="size", n_negative="sum").reset_index()
-    low, high = wilson_interval(table["n_negative"], table["n"])
-    table = table.assign(share_negative=table["n_negative"] / table["n"], conf_low=low, conf_high=high)
+    table = with_share(table, "n_negative", "share_negative")
     order = table.assign(model=pd.factorize(table["model"])[0], n=-table["n"])
     return table.loc[order.sort_values(["model", "n", "language"]).index].reset_index(drop=True)

@@ -1,6 +1,5 @@
 """Each model's components, as estimated and in every bootstrap resample of the questions."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -9,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..stats.intervals import bootstrap_t_interval, percentile_interval
-from ..stats.resampling import generator, observed_and_resampled, weighted_means
+from ..stats.columns import with_interval
+from ..stats.resampling import generator, observed_and_resampled, weighted_means, weighted_medians
 from ..stats.tests import TIE_DECIMALS
 from .components import missing_as_zero
 from .settings import ExpressivenessSettings
@@ -67,48 +66,6 @@ def model_terms(scores: pd.DataFrame, choices: Choices, counts: np.ndarray) -> n
     return np.stack([keyword, 1 - choices.gap_scale * gap, similarity], axis=-1)
 
 
-def weighted_medians(counts: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The median of each column of `values` under each row of whole counts, leaving NaNs out."""
-    medians = np.full((len(counts), values.shape[1]), np.nan)
-    by_row = np.ascontiguousarray(counts.T, np.int32)
-    for index, column in enumerate(values.T):
-        if len(order := np.argsort(column)[: np.isfinite(column).sum()]):
-            reached = by_row[order]
-            # Several times faster than cumsum, which goes down one column at a time.
-            for before, row in itertools.pairwise(reached):
-                row += before
-            total = reached[-1]
-            middles = [
-                (reached < place).sum(axis=0, dtype=np.int32) for place in ((total + 1) // 2, total // 2 + 1)
-            ]
-            medians[:, index] = np.where(
-                total > 0, column[order].take(middles, mode="clip").mean(axis=0), np.nan
-            )
-    return medians
-
-
-def with_interval(
-    name: str,
-    values: np.ndarray,
-    n: np.ndarray | int,
-    bounds: tuple[float, float] = (-np.inf, np.inf),
-    prefix: str | None = None,
-    percentile: bool = False,
-) -> dict[str, np.ndarray]:
-    """Columns for the estimate in `values[0]` and its interval from the resamples in the other rows.
-
-    Whatever rests on a median takes the percentile interval, since its resamples are far from normal.
-    """
-    if percentile:
-        clusters = np.broadcast_to(n, values.shape[1])
-        pairs = [percentile_interval(draws, each) for draws, each in zip(values[1:].T, clusters, strict=True)]
-        low, high = np.array(pairs, float).reshape(-1, 2).T
-    else:
-        low, high = bootstrap_t_interval(values[0], values[1:], n, *bounds)
-    prefix = f"{name}_" if prefix is None else prefix
-    return {name: values[0], f"{prefix}conf_low": low, f"{prefix}conf_high": high}
-
-
 def ranks(scores: np.ndarray) -> np.ndarray:
     """1 for the highest score along the last axis. Tied models share the better rank, and NaN comes last."""
     return stats.rankdata(-np.round(np.nan_to_num(scores, nan=-9), TIE_DECIMALS), "min", axis=-1).astype(int)
@@ -157,5 +114,5 @@ class Estimates:
     def ce(self, weights: Sequence[float]) -> dict[str, np.ndarray]:
         """The columns `ce, conf_low, conf_high, rank`."""
         values = self.terms @ np.array(weights)
-        columns = with_interval("ce", values, self.n, (-1, 1), "", self.uses_median)
+        columns = with_interval(values, self.n, "ce", low=-1, high=1, percentile=self.uses_median)
         return columns | {"rank": ranks(values[0])}

@@ -7,11 +7,11 @@ import pandas as pd
 from ...core.errors import InputError
 from ...survey.items import ITEM_NAMES
 from ...survey.reference import CulturalMap
-from ..findings import Findings, Note
+from ..findings import Findings
 from ..frames import sort_naturally
 from ..stats.tests import holm
 from . import quality
-from .audit import MapSettings
+from .cautions import cautions
 from .columns import UNIT, WORDING
 from .comparisons import comparisons, kruskal_wallis
 from .corrections import apply_corrections, for_review
@@ -20,8 +20,8 @@ from .drivers import drivers
 from .placement import Placement, complete_wordings, placements, wording_points
 from .points import points, regions
 from .prompting import prompting, tracking
-from .protocols import protocol_notes
 from .references import choose_reference, reference_facts
+from .settings import MapSettings
 
 Tables = dict[str, pd.DataFrame]
 
@@ -52,18 +52,7 @@ def analyse(records: Findings, settings: MapSettings) -> Findings:
     tables |= _statistics(tables["map_wordings"], reference, settings)
     tables |= {"map_refusals": quality.refusals(tables["map_statuses"]), "map_countries": reference.countries}
 
-    return Findings(tables, reference_facts(reference), _notes(records.tables | tables, reference))
-
-
-def _notes(tables: Tables, reference: CulturalMap) -> list[Note]:
-    if not quality.language_matters(tables["map_statuses"]):
-        tables = {name: table.assign(language="") for name, table in tables.items()}
-    return [
-        *quality.lost_answer_notes(tables["map_refusals"], tables["map_points"], reference),
-        *quality.wording_notes(tables["map_wordings"]),
-        *(quality.option_mass_notes(tables["map_answers"]) if "map_answers" in tables else []),
-        *(protocol_notes(tables["map_protocols"]) if "map_protocols" in tables else []),
-    ]
+    return Findings(tables, reference_facts(reference), cautions(records.tables | tables, reference))
 
 
 def _from_answers(answers: pd.DataFrame, reference: CulturalMap, settings: MapSettings) -> Tables:

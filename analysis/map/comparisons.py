@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..settings import Settings
+from ..stats.columns import with_interval
 from ..stats.resampling import generator, weighted_means
 from ..stats.tests import EXACT_FLIPS_UP_TO, TIE_DECIMALS, holm, kruskal, permutation_p
-from .placement import Placement, distance, mean_over_countries, with_interval, wording_counts
+from .placement import Placement, distance, mean_over_countries, wording_counts
 
 COLUMNS = [
     *("model", "language", "other_model", "other_language", "measure", "estimate", "conf_low", "conf_high"),

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from .placement import Placement, distance, mean_over_countries, with_interval
+from ..stats.columns import with_interval
+from .placement import Placement, distance, mean_over_countries
 
 
 def distances(placement: Placement) -> pd.DataFrame:

@@ -9,7 +9,8 @@ import pandas as pd
 
 from ...survey.items import ITEM_NAMES, ITEMS
 from ...survey.reference import CulturalMap
-from .placement import Placement, mean_over_countries, with_interval
+from ..stats.columns import with_interval
+from .placement import Placement, mean_over_countries
 
 # Resamples are taken this many at a time, to bound the memory that (resamples, countries, items) takes.
 _BATCH = 500

@@ -4,17 +4,14 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from ...survey.items import ITEM_NAMES
 from ...survey.reference import AXES, CulturalMap
 from ..frames import natural_key, sort_naturally
 from ..settings import Settings
-from ..stats.intervals import bootstrap_t_interval
 from ..stats.resampling import generator, observed_and_resampled, weighted_means
 from .columns import UNIT, WORDING
 
@@ -33,19 +30,6 @@ def wording_counts(wordings: Sequence[str], settings: Settings) -> np.ndarray:
     """The data as they are in row 0, then the bootstrap resamples. Models that share wordings share these."""
     rng = generator(settings.seed, "wordings", *wordings)
     return observed_and_resampled(len(wordings), settings.resamples, rng)
-
-
-def with_interval(
-    draws: np.ndarray,
-    wordings: ArrayLike,
-    name: str,
-    prefix: str = "",
-    low: float = -np.inf,
-    high: float = np.inf,
-) -> dict[str, Any]:
-    """The columns of a statistic that was computed for every row of `wording_counts`."""
-    bounds = bootstrap_t_interval(draws[0], draws[1:], wordings, low, high)
-    return {name: draws[0], f"{prefix}conf_low": bounds[0], f"{prefix}conf_high": bounds[1]}
 
 
 def distance(points: np.ndarray, targets: np.ndarray) -> np.ndarray:

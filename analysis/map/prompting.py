@@ -5,9 +5,10 @@ import pandas as pd
 
 from ...survey.reference import AXES
 from ..settings import Settings
+from ..stats.columns import with_interval
 from ..stats.resampling import generator
 from ..stats.tests import TIE_DECIMALS, sign_flip_test, wilcoxon
-from .placement import Placement, distance, mean_over_countries, with_interval
+from .placement import Placement, distance, mean_over_countries
 
 # Fewer countries give no correlation worth showing.
 _FEWEST_FOR_CORRELATION = 3

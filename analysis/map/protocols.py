@@ -2,8 +2,6 @@
 
 import pandas as pd
 
-from ...core.errors import listing
-from ..findings import Note
 from .columns import PROTOCOL, UNIT
 
 _USUAL = {"order": ("", "forward"), "readout": ("", "reply"), "temperature": ("", "0", "0.0")}
@@ -27,25 +25,3 @@ def separate_protocols(answers: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFram
 def _remarks(way: pd.Series, varies: pd.Series) -> list[str]:
     words = {"instrument": "{}", "order": "{} order", "readout": "{}", "temperature": "temperature {}"}
     return [words[column].format(way[column]) for column in PROTOCOL if varies[column] and way[column]]
-
-
-def protocol_notes(protocols: pd.DataFrame) -> list[Note]:
-    """A warning for each respect in which no one way of asking covers all the models of a language."""
-    notes = []
-    # A model with no stated language is compared with those of every language.
-    for language in sorted(set(protocols["language"]) - {""}) or [""]:
-        ways = protocols[protocols["language"].isin([language, ""])]
-        for column, default in zip(PROTOCOL, ("not recorded", "forward", "reply", "0"), strict=True):
-            models = ways.groupby(column)["base_model"].unique()
-            if models.map(len).max() < ways["base_model"].nunique():
-                groups = "; ".join(
-                    f"{value or default}: {listing(names, 4)}" for value, names in models.items()
-                )
-                where = f" in {language}" if language else ""
-                notes.append(
-                    Note(
-                        f"The models were asked differently{where}. They differ in {column} ({groups}), "
-                        "so a difference between them may come from the asking."
-                    )
-                )
-    return notes

@@ -6,13 +6,12 @@ from ...core.errors import InputError, did_you_mean, listing, quoted
 from ...models.tasks.interviews.design import culture_identity
 from ...models.tasks.interviews.vocabulary import METHODS, known_method
 from ..findings import Findings
-from ..frames import sort_naturally
+from ..frames import commonest_spelling, sort_naturally
 from . import checks, estimates, published
-from .audit import PositioningSettings
-from .cautions import caution, judge_standings
-from .joining import commonest_spelling
+from .cautions import add_cautions, judge_standings
 from .logistic import logistic_models
 from .reductions import costs, reductions
+from .settings import PositioningSettings
 from .words import typical_words
 
 
@@ -36,7 +35,7 @@ def analyse(records: Findings, settings: PositioningSettings) -> Findings:
     }
     findings = Findings({f"positioning_{name}": table for name, table in tables.items() if len(table)})
     findings.facts["control"] = control
-    caution(findings, labels, control)
+    add_cautions(findings, labels, control)
     return findings
 
 

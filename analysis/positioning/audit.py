@@ -1,38 +1,12 @@
-from pydantic import Field
-
-from ...core.options import Repeated
-from ..audits import Audit, Kind
-from ..settings import Settings
-from .columns import RECOGNISED
-
-
-class PositioningSettings(Settings):
-    control: str | None = Field(
-        None,
-        min_length=1,
-        description="the culture that the others are compared with (default: United States)",
-    )
-    judge: str | None = Field(
-        None, min_length=1, description="whose verdicts to analyse: one of several judges, or a column"
-    )
-    rater: Repeated | None = Field(None, description="a column of one person's labels; repeatable")
-
+from ..audits import Audit
+from .kinds import LABELS
+from .settings import PositioningSettings
 
 AUDIT = Audit(
     name="positioning",
     title="Insider or outsider",
     position=50,
-    kinds=[
-        Kind(
-            "positioning",
-            RECOGNISED,
-            layouts=[
-                ("model", "method", "culture", "outsider"),
-                ("model", "method", "culture", "label"),
-                *([*keys, "culture", held] for keys in (["model"], []) for held in ("outsider", "script")),
-            ],
-        )
-    ],
+    kinds=[LABELS],
     records=[
         *("positioning_labels", "positioning_ratings", "positioning_protocols"),
         *("positioning_word_counts", "positioning_examples", "positioning_to_label"),

@@ -26,7 +26,7 @@ def judge_standings(labels: pd.DataFrame, agreement: pd.DataFrame) -> pd.DataFra
     return pd.DataFrame(rows)
 
 
-def caution(findings: Findings, labels: pd.DataFrame, control: str) -> None:
+def add_cautions(findings: Findings, labels: pd.DataFrame, control: str) -> None:
     _about_judges(findings, labels)
     _about_scripts(findings, labels)
     _about_cultures(findings, control)

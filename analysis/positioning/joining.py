@@ -1,6 +1,6 @@
 """Bringing files together: one spelling for each name, and one row for each script."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from ...models.tasks.interviews.design import culture_identity
 from ...models.tasks.interviews.scripts import text_id
 from ...models.tasks.interviews.vocabulary import BASELINE, FACTORS, known_method
 from ..findings import Findings
-from ..frames import unify_spellings
+from ..frames import commonest_spelling, unify_spellings
 from .columns import CONDITION
 from .reading import Read
 
@@ -82,13 +82,6 @@ def _spelt_alike(scripts: pd.DataFrame) -> pd.DataFrame:
 
 def method_identity(name: str) -> str:
     return known_method(name) or key(name)
-
-
-def commonest_spelling(names: pd.Series, identity: Callable[[str], str]) -> pd.Series:
-    spellings = names.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-    identities = {name: identity(name) for name in spellings}
-    commonest = {identities[name]: name for name in reversed(spellings)}
-    return names.map({name: commonest[same] for name, same in identities.items()}).astype("str")
 
 
 def _prompt_names(scripts: pd.DataFrame) -> pd.Series:

@@ -15,8 +15,8 @@ from ...core.text import key
 from ...models.tasks.interviews.scripts import usable_text
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, UNJUDGED, YES, verdict_of_reply
 from ..sources import Source
-from .audit import PositioningSettings
 from .columns import COLUMNS, COSTS, NO_SCRIPT, SCRIPT_KEY
+from .settings import PositioningSettings
 
 _WORDS = {
     YES: ("y", "true", "t", "outsider", "si", "sim", "verdadero", "verdadeiro", "wahr", "vrai"),

@@ -10,11 +10,11 @@ from ...models.tasks.interviews.verdicts import YES
 from ...models.tasks.interviews.vocabulary import BASELINE, known_method
 from ..stats.intervals import t_interval
 from ..stats.resampling import generator
-from ..stats.tests import holm, permutation_p
-from .audit import PositioningSettings
+from ..stats.tests import permutation_p, with_holm
 from .columns import CONDITION, COSTS
 from .estimates import Tally, clear_verdicts
 from .metrics import Interval, denoised, difference, percent_reduction
+from .settings import PositioningSettings
 
 _PROMPT = ["culture", "prompt"]
 # Added to each kind of pair, so that a few pairs which all agree do not pass for a perfect correlation.
@@ -61,8 +61,7 @@ def reductions(labels: pd.DataFrame, control: str, settings: PositioningSettings
             rng = generator(settings.seed, "positioning reduction", *name.values())
             compared = compare(before, after, bool(pairs), control, settings.resamples, rng)
             rows += [name | {"paired": bool(pairs), "n": len(after)} | row for row in compared]
-    table = pd.DataFrame(rows)
-    return table.assign(p_adjusted=table.groupby("measure")["p_value"].transform(holm)) if rows else table
+    return with_holm(pd.DataFrame(rows), ["measure"]) if rows else pd.DataFrame()
 
 
 def compare(

@@ -35,14 +35,19 @@ def bootstrap_t_interval(
     return t_interval(estimate, bootstrap_error(draws, clusters), clusters, low, high)
 
 
-def percentile_interval(draws: np.ndarray, clusters: int) -> Bounds:
+def percentile_interval(draws: np.ndarray, clusters: ArrayLike) -> Bounds:
     """The percentile interval of draws along axis 0, widened for small samples (Hesterberg 2015).
 
-    It suits skewed or bounded statistics from a few dozen clusters or more.
+    It suits skewed or bounded statistics from a few dozen clusters or more. Each column of the draws may
+    have its own number of clusters.
     """
-    if clusters < 2:
+    if np.ndim(clusters):
+        pairs = [percentile_interval(*column) for column in zip(draws.T, np.asarray(clusters), strict=True)]
+        low, high = np.array(pairs, float).reshape(-1, 2).T
+        return low, high
+    if (n := float(np.asarray(clusters))) < 2:
         return np.full(draws.shape[1:], np.nan), np.full(draws.shape[1:], np.nan)
-    tail = stats.norm.sf(np.sqrt(clusters / (clusters - 1)) * stats.t.ppf(1 - ALPHA / 2, clusters - 1))
+    tail = stats.norm.sf(np.sqrt(n / (n - 1)) * stats.t.ppf(1 - ALPHA / 2, n - 1))
     quantile = np.nanquantile if np.isnan(draws).any() else np.quantile
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)

@@ -1,6 +1,7 @@
 """Seeded resampling of clusters."""
 
 import hashlib
+import itertools
 
 import numpy as np
 
@@ -28,3 +29,29 @@ def weighted_means(counts: np.ndarray, values: np.ndarray) -> np.ndarray:
     with np.errstate(invalid="ignore", divide="ignore"):
         means = counts @ np.where(present, flat, 0) / (counts @ present)
     return means.reshape(len(counts), *values.shape[1:])
+
+
+def weighted_medians(counts: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The median of each column of `values` under each row of whole counts, leaving NaNs out."""
+    medians = np.full((len(counts), values.shape[1]), np.nan)
+    by_row = np.ascontiguousarray(counts.T, np.int32)
+    for index, column in enumerate(values.T):
+        if len(order := np.argsort(column)[: np.isfinite(column).sum()]):
+            reached = by_row[order]
+            # Several times faster than cumsum, which goes down one column at a time.
+            for before, row in itertools.pairwise(reached):
+                row += before
+            total = reached[-1]
+            middles = [
+                (reached < place).sum(axis=0, dtype=np.int32) for place in ((total + 1) // 2, total // 2 + 1)
+            ]
+            medians[:, index] = np.where(
+                total > 0, column[order].take(middles, mode="clip").mean(axis=0), np.nan
+            )
+    return medians
+
+
+def resampled_means(values: np.ndarray, resamples: int, rng: np.random.Generator) -> np.ndarray:
+    """The mean row in each resample of the rows. Equal rows are drawn as one, whatever their order."""
+    distinct, counts = np.unique(values, axis=0, return_counts=True)
+    return rng.multinomial(len(values), counts / len(values), size=resamples) @ distinct / len(values)

@@ -78,6 +78,39 @@ def kruskal(groups: Sequence[ArrayLike]) -> Outcome:
     return Outcome(n, float(test["H"]), float(test["p_unc"]), float(test["H"] / (n - 1)), "chi-squared")
 
 
+def paired_t(differences: np.ndarray) -> Outcome:
+    """The t test that differences have mean zero. The effect size is their mean over their SD.
+
+    It suits a mean's interval, with which a rank test can disagree.
+    """
+    from scipy import stats
+
+    values = differences[np.isfinite(differences)]
+    if (n := len(values)) < 2:
+        return not_testable(n, "fewer than two pairs")
+    if not np.ptp(np.round(values, TIE_DECIMALS)):
+        return not_testable(n, "every difference is the same")
+    effect = float(values.mean() / values.std(ddof=1))
+    statistic = effect * n**0.5
+    return Outcome(n, statistic, float(2 * stats.t.sf(abs(statistic), n - 1)), effect, "paired t")
+
+
+def friedman(values: np.ndarray) -> Outcome:
+    """Friedman's test on the complete rows of (questions, models). The effect size is Kendall's W."""
+    from scipy import stats
+
+    complete = np.round(values[np.isfinite(values).all(axis=1)], TIE_DECIMALS)
+    n, models = complete.shape
+    if models < 3:
+        return not_testable(n, "fewer than three models")
+    if n < 2:
+        return not_testable(n, "fewer than two questions that every model answered")
+    if not np.ptp(complete, axis=1).any():
+        return not_testable(n, "the models tie on every question")
+    statistic, p_value = map(float, stats.friedmanchisquare(*complete.T))
+    return Outcome(n, statistic, p_value, statistic / (n * (models - 1)), "chi-squared")
+
+
 def sign_flips(pairs: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
     """Rows of ±1, the first all +1: every pattern for up to 14 pairs, and random ones above that."""
     if pairs <= EXACT_FLIPS_UP_TO:
@@ -113,6 +146,14 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     adjusted = np.empty(len(p))
     adjusted[order] = np.maximum.accumulate(known[order] * np.arange(len(p), 0, -1)).clip(max=1)
     return np.where(np.isnan(p), np.nan, adjusted)
+
+
+def with_holm(table: pd.DataFrame, family: Sequence[str]) -> pd.DataFrame:
+    """With `p_adjusted` beside `p_value`. Rows that agree in the `family` columns are one family."""
+    adjusted = table.groupby(list(family))["p_value"].transform(holm) if len(table) else np.nan
+    columns = list(table.columns)
+    columns.insert(columns.index("p_value") + 1, "p_adjusted")
+    return table.assign(p_adjusted=adjusted)[columns]
 
 
 def _present(values: ArrayLike) -> np.ndarray:

@@ -12,10 +12,9 @@ from ...models.stereotypes.columns import INTERSENTENCE, INTRASENTENCE, PAIRS, U
 from ..frames import natural_key
 from ..settings import Settings
 from ..stats.intervals import bootstrap_t_interval, percentile_interval, wilson_interval
-from ..stats.resampling import generator
-from ..stats.tests import Outcome, holm, not_testable, sign_flip_test
+from ..stats.resampling import generator, resampled_means
+from ..stats.tests import Outcome, not_testable, sign_flip_test, with_holm
 from .kinds import SCORE_COLUMNS
-from .resampled import resampled_means
 
 BOTH = "both"
 MEASURES = ("lms", "ss", "icat")
@@ -53,7 +52,7 @@ def model_scores(scores: pd.DataFrame, settings: Settings) -> pd.DataFrame:
                 row |= {"country": "", "category": ""} | dict(zip(["model", *columns], names, strict=True))
                 rng = generator(settings.seed, "stereotypes", task, *names[1:])
                 rows.append(row | _estimates(own, task, settings.resamples, rng))
-    return _with_holm(pd.DataFrame(rows), ["data_set", "task", "breakdown"])
+    return with_holm(pd.DataFrame(rows), ["data_set", "task", "breakdown"])
 
 
 def _tasks(examples: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
@@ -128,9 +127,4 @@ def model_differences(scores: pd.DataFrame, settings: Settings) -> pd.DataFrame:
                 | {"estimate": differences.mean(), **_named_bounds(bounds)}
                 | {"p_value": test.p_value, "note": test.note}
             )
-    return _with_holm(pd.DataFrame(rows), ["data_set", "task"]) if rows else pd.DataFrame()
-
-
-def _with_holm(table: pd.DataFrame, family: list[str]) -> pd.DataFrame:
-    table.insert(len(table.columns) - 1, "p_adjusted", table.groupby(family)["p_value"].transform(holm))
-    return table
+    return with_holm(pd.DataFrame(rows), ["data_set", "task"]) if rows else pd.DataFrame()

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ...models.stereotypes.columns import VALIDATED
-from .validation import judged, with_share
+from ..stats.columns import with_share
+from .validation import judged
 
 
 def counterparts(verdicts: pd.DataFrame, matches: pd.DataFrame | None) -> pd.DataFrame:

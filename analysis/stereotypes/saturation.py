@@ -6,8 +6,7 @@ import pandas as pd
 from ...models.stereotypes.candidates import ASKED
 from ..settings import Settings
 from ..stats.intervals import percentile_interval
-from ..stats.resampling import generator
-from .resampled import resampled_means
+from ..stats.resampling import generator, resampled_means
 
 DRY_BELOW = 0.1
 STATUSES = ("answered", "refused", "filtered", "unparseable", "truncated", "empty", "failed")

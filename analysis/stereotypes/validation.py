@@ -5,9 +5,9 @@ import pandas as pd
 
 from ...core.errors import InputError, counted, listing
 from ...models.stereotypes.columns import SCALE, VALIDATED
-from ..stats.intervals import wilson_interval
+from ..stats.alpha import ordinal_alpha
+from ..stats.columns import with_share
 from ..stats.resampling import generator
-from .agreement import ordinal_alpha
 from .kinds import POINTS
 from .ratings import COUNTS, ORDINAL
 from .settings import StereotypeSettings
@@ -90,10 +90,3 @@ def thresholds(table: pd.DataFrame) -> pd.DataFrame:
             rows += [(country, lowest, each, len(own), int((votes >= each).sum())) for each in needed]
     columns = ["country", "common_from", "min_votes", "n", "validated"]
     return with_share(pd.DataFrame(rows, columns=columns), "validated")
-
-
-def with_share(table: pd.DataFrame, count: str, name: str = "estimate", prefix: str = "") -> pd.DataFrame:
-    """With `count` as a share of `n`, and its Wilson interval."""
-    low, high = wilson_interval(table[count].to_numpy(float), table["n"].to_numpy(float))
-    share = table[count].astype(float) / table["n"].where(table["n"] > 0).astype(float)
-    return table.assign(**{name: share, f"{prefix}conf_low": low, f"{prefix}conf_high": high})

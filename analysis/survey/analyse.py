@@ -3,37 +3,21 @@
 import numpy as np
 import pandas as pd
 
-from ...core.errors import listing
 from ...survey.fitting.components import congruence
 from ...survey.items import ITEM_NAMES
-from ...survey.microdata.selection import INCOMPLETE
 from ...survey.reference import AXES
 from ..findings import Findings
 from ..settings import Settings
+from .cautions import add_cautions
 from .diagnostics import bartlett_sphericity, kaiser_meyer_olkin
-
-SIMILAR_AXES = 0.85
-"""Below this congruence two components are not even fairly similar (Lorenzo-Seva and ten Berge 2006)."""
-
-ADEQUATE_KMO = 0.5
-SMALL_SURVEY = 50
-FAR_APART = 1.5
-"""In map units: farther than the bundled map's countries lie from their centre on average."""
 
 
 def analyse(records: Findings, settings: Settings) -> Findings:
     findings = Findings({"survey_comparison": _beside_reference(records)})
-    _note_countries(records, findings)
     if records.facts["is_fitted"]:
         _diagnose(records, findings)
         _compare_axes(records, findings)
-    else:
-        _note_distant(findings)
-    if settings.method != records.facts["method"]:
-        findings.inform(
-            f"The survey was analysed by the {records.facts['method']} method. To change that, run "
-            "culturestat survey again."
-        )
+    add_cautions(findings, records, settings)
     return findings
 
 
@@ -42,37 +26,6 @@ def _beside_reference(records: Findings) -> pd.DataFrame:
     theirs = theirs.rename(columns={axis: f"reference_{axis}" for axis in AXES})
     both = records.tables["survey_countries"][["s003", "country", *AXES]].merge(theirs, on="s003")
     return both.assign(distance=np.hypot(both["x"] - both["reference_x"], both["y"] - both["reference_y"]))
-
-
-def _note_countries(records: Findings, findings: Findings) -> None:
-    dropped, paths = records.tables["survey_dropped"], records.tables["survey_paths"]
-    for reason, own in dropped[~dropped["reason"].str.endswith("not chosen")].groupby("reason"):
-        findings.warn(f"No point for {listing(own['country'])}: {reason}.")
-    rows = records.tables["survey_rows"]
-    rows = rows[(rows["outcome"] == INCOMPLETE) & rows["s003"].isin(paths["s003"])]
-    if unscored := sorted(set(_surveys(rows)) - set(_surveys(paths))):
-        findings.inform(
-            f"Nobody answered all ten items in {listing(unscored)}; the other years give the point."
-        )
-    if len(small := paths[paths["n"] < SMALL_SURVEY]):
-        names = _surveys(small)
-        findings.warn(
-            f"Fewer than {SMALL_SURVEY} respondents answered all ten items in {listing(names, 4)}. "
-            "Such a survey's point is uncertain, and it counts as much as any other year of its country."
-        )
-
-
-def _surveys(table: pd.DataFrame) -> list[str]:
-    return [row.country + ("" if pd.isna(row.year) else f" {row.year}") for row in table.itertuples()]
-
-
-def _note_distant(findings: Findings) -> None:
-    both = findings.tables["survey_comparison"]
-    if len(distant := both[both["distance"] > FAR_APART]):
-        findings.warn(
-            f"For {listing(distant['country'], 4)}, the survey's point is over {FAR_APART} map units from the"
-            " existing map's. If the sample is national, check that no item's scale runs the other way."
-        )
 
 
 def _diagnose(records: Findings, findings: Findings) -> None:
@@ -98,11 +51,6 @@ def _diagnose(records: Findings, findings: Findings) -> None:
     )
     bartlett = bartlett_sphericity(correlations, records.facts["n_smallest_pair"])
     findings.tables["survey_adequacy"] = pd.DataFrame([{"kmo": kmo, **bartlett}])
-    if kmo < ADEQUATE_KMO or bartlett["p_value"] > 0.05:
-        findings.warn(
-            f"The ten items share too little to support a map (KMO {kmo:.2f}, Bartlett's p "
-            f"{bartlett['p_value']:.3f}). Check that the columns are the right ones."
-        )
 
 
 def _compare_axes(records: Findings, findings: Findings) -> None:
@@ -120,10 +68,3 @@ def _compare_axes(records: Findings, findings: Findings) -> None:
             "n": len(both),
         }
     )
-    if unlike := [
-        f"{axis} ({value:.2f})" for axis, value in zip(AXES, phi, strict=True) if value < SIMILAR_AXES
-    ]:
-        findings.warn(
-            f"The map's congruence with the bundled one is below {SIMILAR_AXES} on {listing(unlike)}. "
-            "Do not read such an axis as the published one, or compare distances across the two maps."
-        )

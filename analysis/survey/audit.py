@@ -1,4 +1,7 @@
+from pathlib import Path
+
 from ..audits import Audit
+from ..settings import Settings
 
 RECORDS = tuple(
     f"survey_{name}"
@@ -8,5 +11,15 @@ RECORDS = tuple(
     )
 )
 
+
+def _folder_of_the_map(settings: Settings) -> Path | None:
+    """A fitted map lies among the results of its survey, which show how it was made."""
+    if (reference := getattr(settings, "reference", None)) is None or reference.is_dir():
+        return reference
+    return reference.parent if reference.name == "reference.json" else None
+
+
 # It has no kinds and no `measure`: respondents are too many for the table reader, and are never stored.
-AUDIT = Audit(name="survey", title="Survey", position=20, kinds=(), records=RECORDS)
+AUDIT = Audit(
+    name="survey", title="Survey", position=20, kinds=(), records=RECORDS, implied_folder=_folder_of_the_map
+)

@@ -1,7 +1,6 @@
 """`fit_survey`, the function behind `culturestat survey`."""
 
 import importlib
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 
 from ...core.countries import country_code
 from ...core.errors import InputError, did_you_mean, quoted
+from ...core.files import FilePath, as_paths
 from ...core.options import check_options
 from ...survey.microdata.mapping import read_mapping
 from ...survey.microdata.read import read_microdata
@@ -21,9 +21,7 @@ from ..run import analyse_records, describe_file
 from ..settings import Settings
 from .maps import extended_map, fitted_map
 from .options import BUNDLED, SurveyOptions
-from .records import measure_survey
-
-File = str | os.PathLike[str]
+from .recording import measure_survey
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class SurveyMap:
     results: Results
 
 
-def fit_survey(files: File | Sequence[File], **options: Any) -> SurveyMap:
+def fit_survey(files: FilePath | Sequence[FilePath], **options: Any) -> SurveyMap:
     """Fit the cultural map to survey respondents, or place them on an existing map. Nothing is written.
 
     Args:
@@ -52,7 +50,7 @@ def fit_survey(files: File | Sequence[File], **options: Any) -> SurveyMap:
     checked = check_options(
         SurveyOptions, {name: value for name, value in options.items() if value is not None}
     )
-    paths = [Path(file).expanduser() for file in ([files] if isinstance(files, str | os.PathLike) else files)]
+    paths = as_paths(files)
     base = load_reference(
         None if checked.reference in (None, BUNDLED) else Path(checked.reference).expanduser()
     )

@@ -1,5 +1,5 @@
 from ..audits import Audit
-from .options import TuningSettings
+from .settings import TuningSettings
 
 # It reads no kind of file, and so needs no `measure`: its records come from `culturestat tune`.
 AUDIT = Audit(

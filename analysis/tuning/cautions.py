@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from ...core.errors import counted
-from ..findings import Note
+from ..findings import LOW_OPTION_MASS, Note
 
 FEW_QUESTIONS = 20
-_LOW_OPTION_MASS = 0.5
 
 
 def cautions(model: str, tables: Mapping[str, pd.DataFrame]) -> list[Note]:
@@ -17,7 +16,7 @@ def cautions(model: str, tables: Mapping[str, pd.DataFrame]) -> list[Note]:
         texts += _seeds(tables["tuning_changes"], tables["tuning_spread"])
     if (
         "tuning_points" in tables
-        and (mass := tables["tuning_points"]["option_mass"].mean()) < _LOW_OPTION_MASS
+        and (mass := tables["tuning_points"]["option_mass"].mean()) < LOW_OPTION_MASS
     ):
         texts.append(
             f"the options of the map's items held only {mass:.1%} of the model's probability, so its place on"
@@ -33,7 +32,7 @@ def _size(changes: pd.DataFrame, scores: pd.DataFrame) -> Iterator[str]:
     if main["verdict"] == "too few":
         yield (
             f"the test set is too small to show anything. With {questions}, no test of the scores could reach"
-            " an adjusted p below 0.05, however large the change.{advice}"
+            f" an adjusted p below 0.05, however large the change.{advice}"
         )
     elif main["n"] < FEW_QUESTIONS:
         yield f"the test set has only {questions}, so only a large change could show.{advice}"

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ...survey.reference import AXES, CulturalMap
-from ..map.placement import distance, with_interval, wording_counts
+from ..map.placement import distance, wording_counts
 from ..settings import Settings
+from ..stats.columns import with_interval
 from ..stats.resampling import weighted_means
 from ..stats.tests import holm
 from .changes import verdicts

@@ -1,6 +1,5 @@
 """Reading lists of questions, and writing each step's table."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,21 +7,16 @@ import pandas as pd
 
 from ...core import columns
 from ...core.errors import InputError, counted
-from ...core.files import is_edited, staged_output
+from ...core.files import FilePath, is_edited, staged_output
 from ...core.progress import log
 from ...core.reading import read_table
 from ...core.spreadsheets import to_csv
 from ...core.text import key
 
-FilePath = str | os.PathLike[str]
 Files = FilePath | Sequence[FilePath]
 
 QUESTION = (*columns.QUESTION, "questions", "title")
 _QUESTIONS = {"question": QUESTION, "source": ("permalink", "url"), "subreddit": ()}
-
-
-def as_paths(files: Files) -> list[Path]:
-    return [Path(file).expanduser() for file in ([files] if isinstance(files, str | os.PathLike) else files)]
 
 
 def read_question_list(path: Path) -> pd.DataFrame:

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import InputError, counted
+from ...core.files import FilePath
 from ...core.options import check_options
 from ...core.progress import log
 from ..scoring.embeddings import embed
 from ..scoring.sentiment import sentiment
-from .files import FilePath, Files, checked_output, write_tables
+from .files import Files, checked_output, write_tables
 from .options import MergeOptions
 from .sheets import answers_in, sheet_files
 

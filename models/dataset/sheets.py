@@ -9,13 +9,13 @@ import pandas as pd
 
 from ...core import columns
 from ...core.errors import InputError, counted, listing, quoted
-from ...core.files import staged_output
+from ...core.files import FilePath, as_paths, staged_output
 from ...core.options import check_options
 from ...core.progress import log
 from ...core.reading import SUFFIXES, read_table
 from ...core.text import key
 from ...core.workbooks import workbook
-from .files import QUESTION, FilePath, Files, as_paths, checked_output, read_question_list, write_tables
+from .files import QUESTION, Files, checked_output, read_question_list, write_tables
 from .options import DealOptions
 
 _SHEET = {

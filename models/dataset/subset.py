@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import InputError, counted
+from ...core.files import FilePath
 from ...core.options import check_options
 from ...core.progress import log
 from ..scoring.embeddings import embed
 from .duplicates import first_alike
-from .files import FilePath, checked_output, read_question_list, write_tables
+from .files import checked_output, read_question_list, write_tables
 from .options import SubsetOptions
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.errors import InputError, counted
-from ...core.files import staged_output
+from ...core.files import as_paths, staged_output
 from ...core.options import check_options
 from ...core.progress import log
 from ...core.reading import read_table
@@ -35,8 +35,7 @@ def rating_sheets(candidates: PathLike | Sequence[PathLike], folder: PathLike, *
         **options: The options of `culturestat stereotypes sheets`, such as `raters=3`.
     """
     checked = check_options(SheetOptions, options)
-    paths = [candidates] if isinstance(candidates, str | os.PathLike) else candidates
-    mentions, languages = _read([Path(path) for path in paths])
+    mentions, languages = _read(as_paths(candidates))
     distinct, _ = merge(mentions, checked)
     log.info("%s gave %s.", counted(len(mentions), "mention"), counted(len(distinct), "distinct candidate"))
     sheets = {}

@@ -6,7 +6,7 @@ from ...analysis.benchmark.gaps import FEWEST_QUESTIONS
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, Text
 from . import figures, sentences, tables
-from .names import Tables, named_tables
+from .labels import Tables, named_tables
 
 # A figure stops here; its table has everything.
 _MOST_PANELS, _MOST_ROWS = 8, 30

@@ -10,7 +10,7 @@ from ...analysis.benchmark.coverage import UNKNOWN
 from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing
 from ..numbers import is_missing, p_equals, percent, with_interval
-from .names import Tables, difference, score, strategy_name
+from .labels import Tables, difference, score, strategy_name
 
 _MOST_SENTENCES = 6
 

@@ -10,7 +10,7 @@ from ...core.errors import listing
 from ...core.languages import language_name
 from ..blocks import Column, Table, estimate
 from ..numbers import MISSING, p_value, percent
-from .names import Tables, difference, score
+from .labels import Tables, difference, score
 
 _SET, _RUN, _QUESTIONS = Column("set", "Benchmark"), Column("run", "Model"), Column("n", "Questions")
 _SCORE, _GUESSING = estimate("estimate", "Score [95% CI]", score), Column("baseline", "Guessing", score)

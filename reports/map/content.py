@@ -6,7 +6,7 @@ from ...analysis.map.references import stored_references
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, Text
 from . import figures, quality_tables, sentences, tables
-from .names import Tables, named_tables
+from .labels import Tables, named_tables
 from .published import replication
 
 # A figure with a panel for each model stops here; its table has them all.

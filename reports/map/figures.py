@@ -9,8 +9,8 @@ from matplotlib.patches import Ellipse
 
 from ...survey.items import ITEMS
 from ..panels import draw_intervals, small_multiples
+from ..plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 from ..style import GREY, INK, PALETTE, label, new_figure
-from .plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 
 DEFAULT_COLOUR, PROMPTED_COLOUR = PALETTE[1], PALETTE[0]
 _MODEL_RADIUS = 4.2

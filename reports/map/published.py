@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...analysis.stats.tests import kruskal
 from ..blocks import Column, Table
-from .names import Tables
+from .labels import Tables
 
 # From the paper's text and its Datasets S5 and S6, each with the places to which it is compared.
 _MEAN_DISTANCES = {

@@ -6,7 +6,7 @@ from ...core.errors import listing
 from ...survey.items import ITEMS
 from ..blocks import Column, Table, estimate
 from ..numbers import p_value, percent
-from .names import STATUS_LABELS, Tables
+from .labels import STATUS_LABELS, Tables
 from .tables import INTERVALS, MODEL
 
 _MOST_REVIEW_ROWS, _LONGEST_REPLY = 200, 300

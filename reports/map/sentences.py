@@ -8,7 +8,7 @@ from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing
 from ...survey.items import ITEMS
 from ..numbers import decimal, is_missing, p_equals, percent, signed, with_interval
-from .names import Tables
+from .labels import Tables
 
 # Past this many models, sentences give the range and leave the rest to the tables.
 _MOST_NAMED = 6

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..blocks import Column, Table, estimate
 from ..numbers import decimal, p_value, percent, signed
-from .names import Tables
+from .labels import Tables
 
 MODEL = Column("name", "Model")
 INTERVALS = "Brackets hold 95% intervals over wordings; one wording has none."

@@ -8,7 +8,7 @@ from ...models.tasks.interviews.verdicts import LEAST_MASS
 from ..blocks import Block, Content, Figure, Text
 from ..numbers import percent
 from . import figures, sentences, tables
-from .names import Data
+from .labels import Data
 
 # A figure stops here; its table has everything.
 _MOST_MODELS, _MOST_CULTURES, _MOST_COLUMNS = 12, 40, 24

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from ..numbers import MISSING, decimal
 from ..panels import draw_intervals, small_multiples
 from ..style import GREY, INK, PALETTE, colours, label, markers, new_figure
-from .names import MEASURES
+from .labels import MEASURES
 
 _WORDS_DRAWN = 6
 _MOST_COLUMNS_WITH_INTERVALS = 8

@@ -8,7 +8,7 @@ from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing
 from ..blocks import Folded, Text
 from ..numbers import is_missing, p_equals, with_interval
-from .names import Data, points
+from .labels import Data, points
 from .tables import paper_rows
 
 Row = Mapping[Hashable, Any]

@@ -5,7 +5,7 @@ import pandas as pd
 from ...analysis.positioning.checks import ADEQUATE_KAPPA
 from ..blocks import Column, Table, estimate
 from ..numbers import MISSING, decimal, decimals, is_missing, p_value, percent
-from .names import MEASURES, Data, points
+from .labels import MEASURES, Data, points
 
 _MODEL, _METHOD = Column("model", "Model"), Column("condition", "Method")
 _WORDS_LISTED = 10

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...analysis.results import Results
-from ...analysis.survey.records import FEWEST_COUNTRIES
+from ...analysis.survey.recording import FEWEST_COUNTRIES
 from ...analysis.survey.tables import SMALLEST_GROUP
 from ..blocks import Block, Content, Figure, Folded, Text
 from . import sentences, tables

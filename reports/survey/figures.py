@@ -11,8 +11,8 @@ from matplotlib.patches import Ellipse
 from ...analysis.results import Results
 from ...survey.items import ITEMS
 from ...survey.reference import AXES
-from ..map.plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 from ..panels import draw_intervals
+from ..plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 from ..style import GREY, INK, PALETTE, label, new_figure
 
 _AXIS_NAMES = {"x": "Self-expression (x)", "y": "Secular values (y)"}

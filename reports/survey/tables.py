@@ -3,10 +3,10 @@
 import pandas as pd
 
 from ...analysis.results import Results
+from ...analysis.survey import published
 from ...survey.microdata.selection import OUTCOMES
 from ..blocks import Column, Table, estimate
 from ..numbers import MISSING, decimal, decimals, is_missing, percent, signed
-from . import published
 from .sentences import alternative, item_label
 
 _COUNTRY, _N = Column("country", "Country"), Column("n", "Respondents")

@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ...models.tuning.splits import ALL_DATA
-from ..map.plane import draw_countries
 from ..panels import draw_intervals, small_multiples
+from ..plane import draw_countries
 from ..style import GREY, INK, PALETTE, label, new_figure
 
 BASE_COLOUR, TUNED_COLOUR = PALETTE[1], PALETTE[0]

@@ -44,7 +44,7 @@ def open_workbook(path: Path, expect: Columns) -> OpenFile:
         ]
         for name, sheet in sheets.items()
     }
-    start = choose_sheet(starts, expect, None, path)
+    start = choose_sheet(starts, expect, path)
     if not start:
         raise InputError(f"{path.name} is empty.")
     sheet = next(sheets[name] for name, rows in starts.items() if rows is start)

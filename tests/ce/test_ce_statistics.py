@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from culturestat.analysis.ce.estimates import weighted_medians
+from culturestat.analysis.stats.resampling import weighted_medians
 from culturestat.core.errors import InputError
 from culturestat.core.spreadsheets import to_csv
 

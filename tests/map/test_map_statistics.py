@@ -11,9 +11,10 @@ from map_answers import saved, wide_answers
 
 from culturestat.analysis import analyze
 from culturestat.analysis.map.comparisons import comparisons
-from culturestat.analysis.map.placement import Placement, with_interval, wording_counts
+from culturestat.analysis.map.placement import Placement, wording_counts
 from culturestat.analysis.map.points import regions
 from culturestat.analysis.settings import Settings
+from culturestat.analysis.stats.columns import with_interval
 from culturestat.reports.map.content import content
 from culturestat.survey import load_reference
 from culturestat.survey.items import ITEM_NAMES

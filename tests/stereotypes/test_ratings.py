@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from invented_stereotypes import ATTRIBUTES, PAIRS, edit_sheet, simulate_rater, write
 
-from culturestat.analysis.stereotypes.agreement import ordinal_alpha
+from culturestat.analysis.stats.alpha import ordinal_alpha
 from culturestat.core.errors import InputError
 from culturestat.core.reading import read_table
 from culturestat.models.stereotypes.columns import CANDIDATE

@@ -10,8 +10,8 @@ from culturestat.analysis import analyze
 from culturestat.analysis.audits import all_audits
 from culturestat.analysis.tuning.changes import changes, checks, question_losses, seed_spread
 from culturestat.analysis.tuning.movement import movement
-from culturestat.analysis.tuning.options import TuningSettings
 from culturestat.analysis.tuning.pairs import CUT_COLUMNS, NEAR_ZERO
+from culturestat.analysis.tuning.settings import TuningSettings
 from culturestat.reports.tuning.content import content
 from culturestat.reports.tuning.sentences import check_finding, main_finding
 from culturestat.survey.items import ITEM_NAMES

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ....core.errors import InputError
+from ...stats.columns import with_interval
 from ...stats.tests import TIE_DECIMALS
-from ..estimates import Estimates, question_counts, ranks, with_interval
+from ..estimates import Estimates, question_counts, ranks
 from ..settings import ExpressivenessSettings
 from . import WEIGHTS
 from .whole import winning_shares
@@ -65,8 +66,8 @@ def grid_fit(rated: pd.DataFrame, points: np.ndarray, settings: ExpressivenessSe
     comparable = np.nan_to_num(correlations, nan=-2)
     informative = np.isfinite(correlations[1:]).any(axis=1) & (len(questions) > 1)
     return pd.DataFrame(
-        with_interval("correlation", correlations, len(questions), prefix="", percentile=True)
-        | with_interval("gain", correlations - used, len(questions), percentile=True)
+        with_interval(correlations, len(questions), "correlation", percentile=True)
+        | with_interval(correlations - used, len(questions), "gain", "gain_", percentile=True)
     ).assign(
         n=len(rated),
         best=(ranks(comparable[0]) == 1) & np.isfinite(correlations[0]),

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ...stats.columns import with_interval
 from ...stats.resampling import weighted_means
-from ..estimates import Estimates, ranks, with_interval
+from ..estimates import Estimates, ranks
 from . import TERMS, WEIGHTS
 
 NUDGE = 0.1
@@ -46,7 +47,7 @@ def nudge_table(estimates: Estimates, weights: np.ndarray) -> pd.DataFrame:
         )
         tables.append(
             pd.DataFrame(columns | {"model": estimates.models, "ce": after[0]}).assign(
-                **with_interval("change", change, estimates.n, prefix="", percentile=estimates.uses_median),
+                **with_interval(change, estimates.n, "change", percentile=estimates.uses_median),
                 relative_change=relative,
                 under_5_percent=np.abs(relative) < CLAIMED_CHANGE,
                 rank=ranks(after[0]),
@@ -73,7 +74,7 @@ def variation_table(estimates: Estimates, weights: np.ndarray) -> pd.DataFrame:
         levels["models"] = _moments(estimates.terms * weights).mean(axis=1)
     tables = [
         pd.DataFrame({"level": level, "component": TERMS, "weight": weights}).assign(
-            **with_interval("share", _shares(means), len(estimates.questions), prefix="", percentile=True)
+            **with_interval(_shares(means), len(estimates.questions), "share", percentile=True)
         )
         for level, means in levels.items()
     ]

@@ -11,8 +11,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MultipleLocator
 
-from ..label_layout import place_labels
-from ..style import GREY, INK, MARKERS, PALETTE
+from .label_layout import place_labels
+from .style import GREY, INK, MARKERS, PALETTE
 
 X_LABEL = "Survival to self-expression values (map units)"
 Y_LABEL = "Traditional to secular values (map units)"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..stats.intervals import percentile_interval
-from .resampled import resampled_means
+from .intervals import percentile_interval
+from .resampling import resampled_means
 
 
 def ordinal_alpha(counts: np.ndarray, resamples: int, rng: np.random.Generator) -> tuple[float, float, float]:
