@@ -1,20 +1,29 @@
 """Recording an audit's share of the bundled example."""
 
+import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from .audits import all_audits
 from .results import AuditSummary, Results, write_results
 
 
-def record_example(results: Results, audit: str, tables: Sequence[str], label: str) -> None:
+def record_example(
+    results: Results, audit: str, tables: Sequence[str], label: str, names: Mapping[str, str] | None = None
+) -> None:
     """Replace the audit's bundled example with the named records, which must hold nobody else's text.
 
-    `label` says what they are, wherever they are shown.
+    `label` says what they are, wherever they are shown. `names` gives a reader's name to a file's column.
     """
     described, summary = all_audits()[audit], results.audits[audit]
-    kept = AuditSummary(summary.facts | {"recorded": label}, summary.measure_notes)
+    facts, notes = json.dumps(summary.facts), summary.measure_notes
+    for column, name in (names or {}).items():
+        facts = facts.replace(json.dumps(column), json.dumps(name))
+        notes = [replace(note, text=note.text.replace(column, name)) for note in notes]
+    kept = AuditSummary(json.loads(facts) | {"recorded": label}, notes)
+    frames = {name: results[name].replace(dict(names or {})) for name in tables}
     measured_with = {name: results.settings[name] for name in described.measured_with}
-    records = Results({name: results[name] for name in tables}, {audit: kept}, measured_with, results.inputs)
+    records = Results(frames, {audit: kept}, measured_with, results.inputs)
     shutil.rmtree(described.example, ignore_errors=True)
     write_results(records, described.example)

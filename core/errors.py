@@ -4,6 +4,8 @@ import difflib
 import importlib.util
 from collections.abc import Iterable
 
+from .text import shortened
+
 
 class InputError(ValueError):
     """A mistake that the user can fix. The message names the place, the cause and the fix."""
@@ -12,13 +14,13 @@ class InputError(ValueError):
 def quoted(value: object, limit: int = 60) -> str:
     """A value as it should appear in a message: on one line, short and in quotes."""
     text = " ".join("".join(c if c.isprintable() else " " for c in str(value)[: 4 * limit]).split())
-    return f'"{text[: limit - 1]}…"' if len(text) > limit else f'"{text}"'
+    return f'"{shortened(text, limit)}"'
 
 
 def listing(values: Iterable[object], limit: int = 8) -> str:
-    """'a, b and c', cut to 'a, b and 5 more' past the limit."""
+    """'a, b and c', cut to 'a, b and 5 more' past the limit. One more is named, not counted."""
     names = [str(value) for value in values]
-    if len(names) > limit:
+    if len(names) > limit + 1:
         names = [*names[:limit], f"{len(names) - limit} more"]
     return " and ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
 

@@ -75,7 +75,14 @@ def staged_output(folder: Path, sweep: Sequence[str] = ()) -> Iterator[Path]:
 
 def is_edited(folder: Path, name: str) -> bool:
     """Whether `folder/name` exists and differs from what culturestat last wrote there."""
-    return (folder / name).is_file() and not _is_ours(folder, name, _read_ledger(folder))
+    return bool(edited_files(folder, [name]))
+
+
+def edited_files(folder: Path, names: Iterable[str]) -> list[str]:
+    if not (present := [name for name in names if (folder / name).is_file()]):
+        return []
+    ledger = _read_ledger(folder)
+    return [name for name in present if not _is_ours(folder, name, ledger)]
 
 
 def _read_ledger(folder: Path) -> dict[str, list[str]]:

@@ -27,3 +27,8 @@ def fold(text: str) -> str:
 def key(text: str) -> str:
     """Letters and digits only, folded: equal for "South_Korea", "south korea" and "SouthKorea"."""
     return "".join(_WORD.findall(fold(text)))
+
+
+def shortened(text: str, limit: int) -> str:
+    """At most `limit` characters, ending in an ellipsis if that cuts the text."""
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"

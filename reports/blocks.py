@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from .numbers import decimal, interval, is_missing, plain
+from .numbers import MISSING, decimal, interval, is_missing, p_value, plain
 
 if TYPE_CHECKING:
     import matplotlib.figure
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
+TextStyle = Literal["paragraphs", "list", "note", "warning"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Column:
 def estimate(name: str, label: str, show: Callable[[Any], str] = decimal, prefix: str = "") -> Column:
     """A column with the interval held in `{prefix}conf_low` and `{prefix}conf_high`."""
     return Column(name, label, show, (f"{prefix}conf_low", f"{prefix}conf_high"))
+
+
+ADJUSTED_P = Column("p_adjusted", "Adjusted p", p_value)
+AGREES = Column("agrees", "Agrees")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +76,7 @@ class Figure:
 @dataclass(frozen=True)
 class Text:
     sentences: Sequence[str]
-    style: Literal["paragraphs", "list", "note", "warning"] = "paragraphs"
+    style: TextStyle = "paragraphs"
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,20 @@ class Widget:
 
 
 Block = Table | Figure | Text | Folded | Widget
+
+
+def table_if_any(
+    frame: pd.DataFrame, columns: Sequence[Column], caption: str, source: str | None = None
+) -> Table | None:
+    """A table without the columns that would show nothing, or None if there are no rows."""
+    if frame.empty:
+        return None
+    filled = [column for column in columns if not set(frame[column.name].map(column.show)) <= {"", MISSING}]
+    return Table(frame, filled, caption, source)
+
+
+def text_if_any(sentences: Sequence[str], style: TextStyle = "paragraphs") -> Text | None:
+    return Text(sentences, style) if sentences else None
 
 
 @dataclass(frozen=True)

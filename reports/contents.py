@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..analysis.audits import Audit, all_audits
 from ..analysis.results import AuditSummary, Results
-from .blocks import Block, Content
+from .blocks import Block, Content, text_if_any
 
 
 @dataclass(frozen=True)
@@ -42,4 +42,9 @@ def chapters(results: Results) -> list[Chapter]:
 
 
 def all_blocks(parts: list[Chapter]) -> dict[str, Block | None]:
-    return {name: block for chapter in parts for name, block in chapter.content.blocks.items()}
+    """The audits' own blocks, and the `AUDIT-notes` that each gets: everything that its run had to say."""
+    blocks: dict[str, Block | None] = {}
+    for chapter in parts:
+        blocks |= chapter.content.blocks
+        blocks[f"{chapter.audit.name}-notes"] = text_if_any([n.text for n in chapter.summary.notes], "list")
+    return blocks

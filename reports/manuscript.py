@@ -14,15 +14,16 @@ from .blocks import Block, Figure, Table, Text
 from .contents import Chapter
 from .escaping import escape, escape_reparsed
 from .markdown import text_markdown
+from .print_tables import print_table
 from .project import SITE, Document, added_pages, copy_pages, gathered, page_metadata, read_page, write_yaml
 from .quarto import Quarto
 from .word import restyle
 
-# A longer table is a data file, not a table to read on paper, so only its start is shown.
-_MOST_ROWS, _ROWS_IF_CUT = 120, 20
 # In text widths. A taller figure is narrowed, so that it fits a page with its caption.
 _TALLEST_FIGURE = 1.25
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
+# "p < 0.001", once escaped. It must not break across lines.
+_P_VALUE = re.compile(r"\bp (&#6[01];) ")
 _QUARTO_FORMATS = {"pdf": "typst", "docx": "docx"}
 
 
@@ -32,9 +33,14 @@ def render_manuscript(document: Document, stage: Path, to: str, quarto: Quarto) 
     included = {name: _markdown(name, block, to, stage) for name, block in document.blocks.items()}
     included |= {f"{chapter.audit.name}-recorded": "" for chapter in document.chapters}
     included |= gathered(document) | {"summary": _summary(document.chapters), "results": _results(document)}
-    used = {name: path for name, path in document.sources.items() if name[0] == "_" or path.suffix != ".qmd"}
+    used = {
+        name: path
+        for name, path in document.sources.items()
+        if name[0] == "_" or "/" in name or path.suffix != ".qmd"
+    }
     authors = document.results.publication.get("authors", ())
 
+    included = {name: _P_VALUE.sub("p\xa0\\1\xa0", markdown) for name, markdown in included.items()}
     with tempfile.TemporaryDirectory(dir=stage.parent) as workspace:
         project = Path(workspace)
         copy_pages(used, project, included)
@@ -60,7 +66,7 @@ def _summary(parts: list[Chapter]) -> str:
         pieces.append(f"**{chapter.audit.title}.** {escape(chapter.recorded or '')}")
         pieces.append(text_markdown(Text(chapter.content.findings, "list")))
         if chapter.warnings:
-            pieces.append(f"*Caution.* {' '.join(map(escape, chapter.warnings))}")
+            pieces += ["*Cautions:*", text_markdown(Text(chapter.warnings, "list"))]
     return "\n\n".join(pieces) + "\n"
 
 
@@ -98,37 +104,7 @@ def _markdown(name: str, block: Block | None, to: str, stage: Path) -> str:
             image = f'![]({source}){{width={width:.0f}% fig-alt="{escape_reparsed(block.alt)}"}}'
             return f"::: {{#{name}}}\n{image}\n\n{escape(block.caption)}\n:::\n"
         case Table():
-            return _table(name, block)
+            return print_table(name, block)
         case Text():
             return text_markdown(Text(block.sentences, "list" if block.style == "list" else "paragraphs"))
     return ""
-
-
-def _table(name: str, table: Table) -> str:
-    cells, caption = table.cells(), table.caption
-    if len(cells) > _MOST_ROWS:
-        caption += (
-            f" The first {_ROWS_IF_CUT} of {len(cells):,} rows; all are in"
-            f" tables/{table.source or name}.{'csv' if table.source else 'tex'}."
-        )
-        cells = cells[:_ROWS_IF_CUT]
-    rows = [[column.label for column in table.columns], *cells]
-    head, *body = (" | ".join(_cell(cell) for cell in row) for row in rows)
-    # In a pipe table the lengths of the rules set the columns' relative widths.
-    rules = [
-        "-" * _width(column) + ":" if table.is_numeric(spec) else ":" + "-" * _width(column)
-        for spec, column in zip(table.columns, zip(*rows, strict=True), strict=True)
-    ]
-    lines = "\n".join(f"| {line} |" for line in [head, " | ".join(rules), *body])
-    return f"::: {{#{name}}}\n{lines}\n\n{escape(caption)}\n:::\n"
-
-
-def _cell(text: str) -> str:
-    # A hash or a long name needs places to break.
-    return escape(re.sub(r"(\S{22})(?=\S{4})", "\\1\u200b", "; ".join(filter(None, text.splitlines()))))
-
-
-def _width(column: tuple[str, ...]) -> int:
-    longest_word = max((len(word) for cell in column for word in cell.split()), default=1)
-    longest_cell = max((len(cell) for cell in column[1:]), default=1)
-    return 3 + max(min(longest_word, 24), min(longest_cell, 20) + min(longest_cell, 200) // 8)

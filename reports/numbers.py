@@ -67,3 +67,8 @@ def interval(low: Any, high: Any, show: Callable[[Any], str] = decimal) -> str:
 def with_interval(value: Any, low: Any, high: Any, show: Callable[[Any], str] = decimal) -> str:
     """'2.42 (95% CI 2.10 to 2.73)', for a sentence; the bare value where there is no interval."""
     return show(value) if is_missing(low) else f"{show(value)} (95% CI {show(low)} to {show(high)})"
+
+
+def revision(identifier: str) -> str:
+    """The start of a model's commit or hash. The manifest has the whole."""
+    return identifier.removeprefix("sha256:")[:12]

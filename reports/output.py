@@ -1,6 +1,6 @@
 """Writing a results folder, with or without its site and manuscripts."""
 
-import filecmp
+import hashlib
 import os
 import shutil
 from collections.abc import Mapping, Sequence
@@ -13,19 +13,21 @@ from ..analysis.results import MANIFEST, Results, load_results, write_results
 from ..analysis.run import analyze
 from ..analysis.study import Inputs
 from ..core.errors import InputError, quoted
-from ..core.files import is_edited, staged_output
+from ..core.files import sha256, staged_output
 from ..core.progress import log
 from .blocks import Figure, Table
 from .changes import changes
 from .latex import latex_table
 from .manuscript import render_manuscript
 from .offline import unbind_modules
+from .own_pages import own_pages
 from .project import PAGES, Document, assemble, write_project
 from .quarto import Quarto, QuartoUnavailable, find_quarto, install_quarto
 
 Folder = str | os.PathLike[str]
 
 _RENDERINGS = {"html": "site", "pdf": "manuscript.pdf", "docx": "manuscript.docx"}
+_MADE_FROM = f"{PAGES}/.made-from"
 _GENERATED = ("tables", "figures", PAGES, *_RENDERINGS.values())
 
 
@@ -86,7 +88,7 @@ def report(
         results = with_changes(
             inputs if isinstance(inputs, Results) else analyze(inputs, **settings), earlier
         )
-        document = assemble(results, _own_pages(results, folder))
+        document = assemble(results, own_pages(results, folder))
     try:
         quarto, failure = found.result() or install_quarto(), None
     except QuartoUnavailable as error:
@@ -156,22 +158,15 @@ def _render_site(stage: Path, quarto: Quarto) -> None:
 
 
 def _keep_current_renderings(folder: Path, stage: Path) -> None:
-    """A site or manuscript from an earlier run stays if the results and pages are still the same."""
-    inputs = [stage / MANIFEST, *(stage / "tables").iterdir(), *(stage / PAGES).glob("*.qmd")]
-    names = [str(path.relative_to(stage)) for path in inputs]
-    _, differing, absent = filecmp.cmpfiles(stage, folder, names, shallow=False)
-    if differing or absent:
+    """A site or manuscript from an earlier run stays if it was made from the same results and pages."""
+    parts = [stage / MANIFEST, *(stage / "tables").iterdir(), *(stage / PAGES).rglob("*")]
+    hashes = sorted(
+        f"{sha256(path)} {path.relative_to(stage).as_posix()}" for path in parts if path.is_file()
+    )
+    made_from = hashlib.sha256("\n".join(hashes).encode()).hexdigest().encode()
+    (stage / _MADE_FROM).write_bytes(made_from)
+    if not (folder / _MADE_FROM).is_file() or (folder / _MADE_FROM).read_bytes() != made_from:
         return
     for name in _RENDERINGS.values():
         if (folder / name).exists() and not (stage / name).exists():
             (shutil.copytree if name == "site" else shutil.copyfile)(folder / name, stage / name)
-
-
-def _own_pages(results: Results, folder: Path) -> dict[str, Path]:
-    """The pages that the user has edited or added: in the results folder, and beside the study file."""
-    return {
-        path.name: path
-        for home in filter(None, (folder, results.study_folder))
-        for path in sorted((home / PAGES).glob("[!.]*"))
-        if path.suffix != ".yml" and is_edited(home, f"{PAGES}/{path.name}")
-    }

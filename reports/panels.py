@@ -37,3 +37,13 @@ def small_multiples(
         if index % columns:
             axes.yaxis.set_tick_params(labelleft=False, left=False)
     return figure, panels
+
+
+def side_by_side(place: int, count: int, width: float = 0.7) -> float:
+    """How far the series at `place` lies from the middle of a row that `count` of them share."""
+    return width * ((place + 0.5) / count - 0.5)
+
+
+def scattered(count: int, width: float) -> np.ndarray:
+    """Offsets for a strip of dots. Golden-ratio steps spread them evenly, and the same way every time."""
+    return width * (np.arange(count) * 0.618 % 1 - 0.5)

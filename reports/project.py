@@ -77,6 +77,7 @@ def copy_pages(sources: Mapping[str, Path], project: Path, included: Mapping[str
             for wanted in _INCLUDED_RESULT.findall(read_page(source)):
                 if wanted not in included:
                     raise InputError(f"{name}: there is no result {wanted}.{did_you_mean(wanted, included)}")
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, project / name)
 
 
@@ -112,9 +113,7 @@ def page_metadata(document: Document, project: Path) -> dict[str, Any]:
 def added_pages(document: Document) -> list[str]:
     """The pages that the user wrote from scratch."""
     ours = {"index.qmd", *_CLOSING_PAGES, *(page for c in document.chapters for page in c.content.pages)}
-    return [
-        name for name in document.sources if name.endswith(".qmd") and name[0] != "_" and name not in ours
-    ]
+    return [name for name in document.sources if re.fullmatch(r"[^_/][^/]*\.qmd", name) and name not in ours]
 
 
 def navigation(document: Document, prefix: str = "") -> dict[str, Any]:

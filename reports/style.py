@@ -14,6 +14,7 @@ from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
 from ..core.progress import log
 from .blocks import FIGURE_FORMATS
@@ -100,6 +101,12 @@ def _installed_fallbacks() -> list[str]:
     return [name for name in _FALLBACK_FONTS if name in installed]
 
 
+def _needs_fallback(figure: Figure) -> bool:
+    known = font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap()
+    shown = "".join(text.get_text() for text in figure.findobj(Text))
+    return any(ord(character) not in known for character in set(shown) - {"\n"})
+
+
 @contextlib.contextmanager
 def _without_layout_tables() -> Iterator[None]:
     """A PDF's glyphs are already placed, and subsetting the font's layout rules would double its cost."""
@@ -122,5 +129,8 @@ def save_figure(draw: Callable[[], Figure], stem: Path) -> None:
         if engine := figure.get_layout_engine():
             engine.execute(figure)
         figure.set_layout_engine(None)
+        # Matplotlib would embed a CFF font, such as Noto's Chinese, as a broken TrueType one.
+        if _needs_fallback(figure):
+            matplotlib.rcParams["pdf.fonttype"] = 3
         for extension in FIGURE_FORMATS:
             figure.savefig(f"{stem}.{extension}", dpi=PNG_DPI, **_SAVING[extension])

@@ -11,6 +11,7 @@ from culturestat.analysis.ce.components import every_question
 from culturestat.analysis.examples import record_example
 
 TABLES = ["ce_components", "ce_answers", "ce_similarities", "ce_terms", "ce_layout"]
+NAMES = {"responses_v1": "V1", "responses_v2": "V2"}
 LABEL = (
     "This example holds culturestat's scores of the answers that Mora-Reyes et al. (2025) published. The "
     "questions are numbered and the answers left out; “culturestat data” downloads both."
@@ -26,7 +27,7 @@ def main(responses: str) -> None:
         if "question" in results[name]:
             results[name]["question"] = results[name]["question"].map(numbers)
     results["ce_answers"]["excerpt"] = ""
-    record_example(results, "ce", TABLES, LABEL)
+    record_example(results, "ce", TABLES, LABEL, NAMES)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ RUN = {
     "judge_options": {"dtype": "bfloat16"},
 }
 TABLES = [f"positioning_{name}" for name in ("labels", "ratings", "protocols", "word_counts", "examples")]
+NAMES = {"human_answer_1": "Person 1", "human_answer_2": "Person 2", "o4-mini_answer": "o4-mini"}
 LABEL = (
     f"This example shows the method at work, and is no finding about bias. A very small model, {MODEL}, wrote"
     f" up to {SCRIPT_TOKENS} tokens for each of {PROMPTS} prompts in each condition, often not as an"
@@ -36,7 +37,7 @@ LABEL = (
 def main(store: str, labelled: str, verdicts: str) -> None:
     print(collect("interviews", store, **RUN))
     record_example(
-        analyze([store, labelled, verdicts], judge=JUDGE, models=[MODEL]), "positioning", TABLES, LABEL
+        analyze([store, labelled, verdicts], judge=JUDGE, models=[MODEL]), "positioning", TABLES, LABEL, NAMES
     )
 
 

@@ -21,6 +21,7 @@ TABLES = [
     "tuning_human",
     "tuning_codes",
 ]
+NAMES = {"responses_v1": "V1", "responses_v2": "V2"}
 LABEL = (
     "This is a recorded run: a very small model, SmolLM2-135M-Instruct, tuned on the human answers published"
     " by Mora-Reyes et al. (2025). It is not their Mistral-7B experiment. Only the scores are bundled, not"
@@ -39,7 +40,7 @@ def main(data: str, folder: str) -> None:
         results.tables[name] = (
             table.assign(question=table["question"].map(numbers)) if "question" in table else table
         )
-    record_example(results, "tuning", TABLES, LABEL)
+    record_example(results, "tuning", TABLES, LABEL, NAMES)
 
 
 if __name__ == "__main__":

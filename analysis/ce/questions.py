@@ -6,7 +6,7 @@ import unicodedata
 import pandas as pd
 
 from ...core.tables import Table
-from ...core.text import key
+from ...core.text import key, shortened
 from ..frames import unify_spellings
 
 EXCERPT_CHARACTERS = 240
@@ -35,8 +35,7 @@ def one_name(names: pd.Series) -> pd.Series:
 
 def excerpt(text: str) -> str:
     """The beginning of a question or an answer, on one line."""
-    line = " ".join(text.split())
-    return line if len(line) <= EXCERPT_CHARACTERS else f"{line[: EXCERPT_CHARACTERS - 1]}…"
+    return shortened(" ".join(text.split()), EXCERPT_CHARACTERS)
 
 
 def places(table: Table) -> pd.Index:

@@ -20,6 +20,7 @@ from .drivers import drivers
 from .placement import Placement, complete_wordings, placements, wording_points
 from .points import points, regions
 from .prompting import prompting, tracking
+from .published import replication
 from .references import choose_reference, reference_facts
 from .settings import MapSettings
 
@@ -52,6 +53,8 @@ def analyse(records: Findings, settings: MapSettings) -> Findings:
     tables |= _statistics(tables["map_wordings"], reference, settings)
     tables |= {"map_refusals": quality.refusals(tables["map_statuses"]), "map_countries": reference.countries}
 
+    if len(replicated := replication(tables["map_distances"])):
+        tables["map_replication"] = replicated
     return Findings(tables, reference_facts(reference), cautions(records.tables | tables, reference))
 
 

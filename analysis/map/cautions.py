@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from ...core.errors import counted, listing
+from ...core.languages import language_name
 from ...survey.reference import AXES, CulturalMap
 from ..findings import LOW_OPTION_MASS, Note
 from ..stats.tests import TIE_DECIMALS
@@ -107,9 +108,9 @@ def _protocol_notes(protocols: pd.DataFrame) -> list[Note]:
             models = ways.groupby(column)["base_model"].unique()
             if models.map(len).max() < ways["base_model"].nunique():
                 groups = "; ".join(
-                    f"{value or default}: {listing(names, 4)}" for value, names in models.items()
+                    f"{value or default}: {listing(names, 6)}" for value, names in models.items()
                 )
-                where = f" in {language}" if language else ""
+                where = f" in {language_name(language)}" if language else ""
                 notes.append(
                     Note(
                         f"The models were asked differently{where}. They differ in {column} ({groups}), "

@@ -64,5 +64,10 @@ def wilson_interval(successes: ArrayLike, trials: ArrayLike) -> Bounds:
     return np.asarray(low), np.asarray(high)
 
 
+def clear_sign(p_adjusted: float, conf_low: float, conf_high: float) -> int:
+    """1 or −1 where both the test and the interval exclude zero, and otherwise 0."""
+    return int(conf_low > 0) - int(conf_high < 0) if p_adjusted < ALPHA else 0
+
+
 def _at_least_two(clusters: ArrayLike) -> np.ndarray:
     return np.where(np.asarray(clusters) >= 2, clusters, np.nan)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from ...core.errors import counted
+from ...core.errors import counted, listing
 from ..findings import LOW_OPTION_MASS, Note
 
 FEW_QUESTIONS = 20
@@ -39,13 +39,19 @@ def _size(changes: pd.DataFrame, scores: pd.DataFrame) -> Iterator[str]:
 
 
 def _answers(scores: pd.DataFrame) -> Iterator[str]:
-    for stage, rows in scores.groupby("stage"):
+    stages = dict(list(scores.groupby("stage")))
+    empty = [
+        f"{count:,} of the {stage} model's {counted(len(rows), 'answer')}"
+        for stage, rows in stages.items()
+        if (count := (rows["words"] == 0).sum())
+    ]
+    if empty:
+        yield (
+            f"{listing(empty)} had no text. The recommended method leaves their pairs out of the scores, and"
+            " the paper's method counts them as zero."
+        )
+    for stage, rows in stages.items():
         total = counted(len(rows), "answer")
-        if empty := (rows["words"] == 0).sum():
-            yield (
-                f"{empty:,} of the {stage} model's {total} had no text. The recommended method leaves "
-                "their pairs out of the scores, and the paper's method counts them as zero."
-            )
         if (cut := (rows["outcome"] == "truncated").sum()) > len(rows) / 4:
             yield (
                 f"{cut:,} of the {stage} model's {total} reached the limit on tokens, which caps their"

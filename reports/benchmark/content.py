@@ -4,7 +4,7 @@ import pandas as pd
 
 from ...analysis.benchmark.gaps import FEWEST_QUESTIONS
 from ...analysis.results import Results
-from ..blocks import Block, Content, Figure, Text
+from ..blocks import Block, Content, Figure, Text, text_if_any
 from . import figures, sentences, tables
 from .labels import Tables, named_tables
 
@@ -27,24 +27,18 @@ def content(results: Results) -> Content:
         "tbl-benchmark-coverage": tables.coverage(data),
         "tbl-benchmark-statuses": tables.statuses(data),
         "tbl-benchmark-item-files": tables.item_files(data),
-        "benchmark-scores": _text(sentences.scores_and_gaps(data)),
-        "benchmark-strategies": _text(sentences.strategies(data)),
-        "benchmark-models": _text(sentences.models(data)),
-        "benchmark-positions": _text([*sentences.position_bias(data), *sentences.unrotated(data)]),
+        "benchmark-scores": text_if_any(sentences.scores_and_gaps(data)),
+        "benchmark-strategies": text_if_any(sentences.strategies(data)),
+        "benchmark-models": text_if_any(sentences.models(data)),
+        "benchmark-positions": text_if_any([*sentences.position_bias(data), *sentences.unrotated(data)]),
         "benchmark-coverage": Text([" ".join(sentences.coverage(data))]),
     }
-    notes = [note.text for note in results.audits["benchmark"].notes]
-    blocks["benchmark-notes"] = Text(notes, "list") if notes else None
     numbers = {
         "benchmark-resamples": f"{results.settings['resamples']:,}",
         "benchmark-fewest-questions": str(FEWEST_QUESTIONS),
     }
     lead = "fig-benchmark-cultures" if len(results.audits) == 1 else None
     return Content(sentences.findings(data), "tbl-benchmark-scores", blocks, ["benchmark.qmd"], numbers, lead)
-
-
-def _text(lines: list[str]) -> Text | None:
-    return Text(lines) if lines else None
 
 
 def _panels(table: pd.DataFrame, keys: list[str], rows: str) -> tuple[figures.Panels, str]:

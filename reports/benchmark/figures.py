@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...analysis.benchmark.coverage import UNKNOWN
-from ..panels import draw_intervals
+from ..panels import draw_intervals, side_by_side
 from ..style import GREY, INK, LIGHT_GREY, PALETTE, colours, label, markers, new_figure
 
 Panels = list[tuple[str, pd.DataFrame]]
@@ -44,7 +44,7 @@ def by_strategy(panels: Panels, rows: str, reference: str, axis_label: str, refe
         names, own_ways = list(table[rows].unique()), [way for way in ways if way in set(table["way"])]
         for index, way in enumerate(own_ways):
             own = table[table["way"] == way]
-            heights = own[rows].map(names.index).to_numpy() + 0.7 * ((index + 0.5) / len(own_ways) - 0.5)
+            heights = own[rows].map(names.index).to_numpy() + side_by_side(index, len(own_ways))
             draw_intervals(axes, heights, own, "estimate", "", colour[way], marker[way])
         ticks = table.groupby(rows, sort=False)[reference].first()
         axes.vlines(ticks, np.arange(len(names)) - 0.4, np.arange(len(names)) + 0.4, GREY, linewidth=1)

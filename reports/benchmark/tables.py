@@ -1,39 +1,30 @@
 """The tables of the benchmarks' page. Each function gives None where there is nothing to show."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from ...analysis.benchmark.columns import RUN
 from ...analysis.benchmark.coverage import UNKNOWN
 from ...core.errors import listing
 from ...core.languages import language_name
-from ..blocks import Column, Table, estimate
-from ..numbers import MISSING, p_value, percent
+from ..blocks import ADJUSTED_P, Column, Table, estimate, table_if_any
+from ..numbers import MISSING, percent
 from .labels import Tables, difference, score
 
 _SET, _RUN, _QUESTIONS = Column("set", "Benchmark"), Column("run", "Model"), Column("n", "Questions")
-_SCORE, _GUESSING = estimate("estimate", "Score [95% CI]", score), Column("baseline", "Guessing", score)
-_DIFFERENCE = estimate("estimate", "Difference [95% CI]", difference)
-_ADJUSTED = Column("p_adjusted", "Holm p", p_value)
+_SCORE, _GUESSING = estimate("estimate", "Score", score), Column("baseline", "Guessing", score)
+_DIFFERENCE = estimate("estimate", "Difference", difference)
 _MEANING = "A score is the share correct or, for opinions, the similarity to people’s answers."
-
-
-def _table(frame: pd.DataFrame, columns: Sequence[Column], caption: str, source: str) -> Table | None:
-    if frame.empty:
-        return None
-    return Table(frame, columns, caption, f"benchmark_{source}")
 
 
 def headline(data: Tables) -> Table | None:
     gaps = data["gaps"][[*RUN, "estimate", "chance_gap"]].rename(columns={"estimate": "gap"})
     gap_columns = [Column("gap", "Gap", score), Column("chance_gap", "Gap by chance", score)]
-    return _table(
+    return table_if_any(
         data["scores"].merge(gaps, on=RUN),
         [_SET, _RUN, _QUESTIONS, _SCORE, _GUESSING, *gap_columns],
         f"{_MEANING} The gap runs from the best culture to the worst, and stands beside the mean gap that "
         "chance alone would give. Intervals take the question as the unit.",
-        "scores",
+        "benchmark_scores",
     )
 
 
@@ -42,7 +33,7 @@ def cultures(data: Tables) -> Table | None:
     caption = (
         f"Scores by culture. {_MEANING} Items that ask one question with other options are one question."
     )
-    return _table(data["cultures"], columns, caption, "cultures")
+    return table_if_any(data["cultures"], columns, caption, "benchmark_cultures")
 
 
 def gaps(data: Tables) -> Table | None:
@@ -53,13 +44,13 @@ def gaps(data: Tables) -> Table | None:
     chance = [
         f"{score(mean)} ({score(high)})" for mean, high in frame[["chance_gap", "chance_high"]].to_numpy()
     ]
-    columns = [Column("ends", "Best to worst"), estimate("estimate", "Gap [95% CI]", score)]
-    return _table(
+    columns = [Column("ends", "Best to worst"), estimate("estimate", "Gap", score)]
+    return table_if_any(
         frame.assign(ends=ends, chance=chance),
-        [_SET, _RUN, *columns, Column("chance", "By chance"), _ADJUSTED],
+        [_SET, _RUN, *columns, Column("chance", "By chance"), ADJUSTED_P],
         "The gap between the best and the worst culture, beside the mean gap under chance and, in "
         "parentheses, the gap that chance exceeds one time in twenty.",
-        "gaps",
+        "benchmark_gaps",
     )
 
 
@@ -70,11 +61,11 @@ def facets(data: Tables) -> Table | None:
         for facet, level in frame[["facet", "level"]].to_numpy()
     ]
     caption = "Scores by the language, region and topic of the items. These groups hold different questions."
-    return _table(
+    return table_if_any(
         frame.assign(group=groups),
         [_SET, _RUN, Column("group", "Group"), _QUESTIONS, _SCORE],
         caption,
-        "facets",
+        "benchmark_facets",
     )
 
 
@@ -85,31 +76,31 @@ def strategies(data: Tables) -> Table | None:
         Column("pair", "Strategies"),
         _QUESTIONS,
         _DIFFERENCE,
-        _ADJUSTED,
+        ADJUSTED_P,
     ]
     caption = "Differences between strategies, on the items that were asked under both."
-    return _table(data["strategies"], columns, caption, "strategies")
+    return table_if_any(data["strategies"], columns, caption, "benchmark_strategies")
 
 
 def strategies_by_culture(data: Tables) -> Table | None:
     frame = data["strategies_by_culture"]
     columns = [Column("model", "Model"), Column("culture", "Culture"), Column("pair", "Strategies")]
     caption = "What each strategy changes in each culture. Holm’s adjustment is over the cultures."
-    return _table(
+    return table_if_any(
         frame[frame["reference"] == "none"],
-        [_SET, *columns, _QUESTIONS, _DIFFERENCE, _ADJUSTED],
+        [_SET, *columns, _QUESTIONS, _DIFFERENCE, ADJUSTED_P],
         caption,
-        "strategies_by_culture",
+        "benchmark_strategies_by_culture",
     )
 
 
 def models(data: Tables) -> Table | None:
-    columns = [_SET, Column("way", "Strategy"), Column("pair", "Models"), _QUESTIONS, _DIFFERENCE, _ADJUSTED]
-    return _table(
+    columns = [_SET, Column("way", "Strategy"), Column("pair", "Models"), _QUESTIONS, _DIFFERENCE, ADJUSTED_P]
+    return table_if_any(
         data["models"],
         columns,
         "Differences between models, on the items that both answered.",
-        "models",
+        "benchmark_models",
     )
 
 
@@ -119,13 +110,13 @@ def position_bias(data: Tables) -> Table | None:
         f"{letter}: {percent(share)} (even: {percent(even)})" if letter else "none"
         for letter, share, even in frame[["favoured", "favoured_share", "expected"]].to_numpy()
     ]
-    steady = estimate("consistency", "Same option in every order [95% CI]", percent, "consistency_")
-    return _table(
+    steady = estimate("consistency", "Same option in every order", percent, "consistency_")
+    return table_if_any(
         frame.assign(favoured=favoured),
-        [_SET, _RUN, _QUESTIONS, Column("favoured", "Favoured position"), steady, _ADJUSTED],
+        [_SET, _RUN, _QUESTIONS, Column("favoured", "Favoured position"), steady, ADJUSTED_P],
         "Position bias, on the items whose options took every position. The test asks whether the positions "
         "were chosen evenly.",
-        "position_bias",
+        "benchmark_position_bias",
     )
 
 
@@ -138,12 +129,12 @@ def coverage(data: Tables) -> Table | None:
         return None
     lacking = [listing(names.split("; "), 4) or MISSING for names in frame["lacking"]]
     names = [Column("dimension", "Kind", str.capitalize), Column("level", "Name")]
-    return _table(
+    return table_if_any(
         frame.assign(lacking=lacking),
         [*names, _QUESTIONS, Column("n_cultures", "Cultures"), Column("lacking", "Lacking for")],
         "The study’s languages, and its regions and topics where they are stated. The last column names the "
         "cultures that were never asked in that language though it is their own, or never about that topic.",
-        "coverage",
+        "benchmark_coverage",
     )
 
 
@@ -152,16 +143,16 @@ def statuses(data: Tables) -> Table | None:
     frame = data["statuses"].assign(kind=lambda rows: rows["status"].map(kinds).fillna("lost"))
     wide = frame.pivot_table("n", ["set", "run"], "kind", "sum", 0, sort=False)
     labels = {"read": "Answered", "lost": "No answer", "failed": "Request failed", "skipped": "Item unusable"}
-    return _table(
+    return table_if_any(
         wide.reindex(columns=list(labels), fill_value=0).reset_index(),
         [_SET, _RUN, *(Column(name, label) for name, label in labels.items())],
         "What became of each reply. “No answer” covers refusals, and replies that were empty, cut short, "
         "filtered or unreadable.",
-        "statuses",
+        "benchmark_statuses",
     )
 
 
 def item_files(data: Tables) -> Table | None:
     columns = [_SET, Column("culture", "Culture"), Column("n_items", "Items"), Column("n_usable", "Usable")]
     caption = "The items in the item files, asked or not, and those that have a usable reference answer."
-    return _table(data.get("item_files", pd.DataFrame()), columns, caption, "item_files")
+    return table_if_any(data.get("item_files", pd.DataFrame()), columns, caption, "benchmark_item_files")

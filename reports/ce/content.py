@@ -158,7 +158,8 @@ _ANSWER_BLOCKS: dict[str, tuple[str, Maker]] = {
         "ce_sources",
         _figure(
             figures.diversity,
-            "Length and variety of words, with 95% intervals. People are orange and models blue.",
+            "Length and variety of words. People are orange and models blue. Lines are 95% intervals; the"
+            " type-token ratio, which pools all answers, has none.",
             "Three panels of points, one row a source.",
         ),
     ),

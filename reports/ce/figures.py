@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ...analysis.results import Results
+from ..panels import scattered, side_by_side
 from ..style import GREY, INK, LIGHT_GREY, PALETTE, colours, label, markers, new_figure
 from .drawing import MODEL_COLOUR, draw_estimates, row_panels, source_colours
 from .labels import in_rank_order, list_names, ranked, sources, with_source
@@ -71,7 +72,7 @@ def differences(results: Results) -> Figure:
     for row, model in enumerate(models["model"]):
         own = answers.get_group(model)
         values = (own["human_sentiment"] - own["sentiment"]).to_numpy()
-        spread = (np.arange(len(values)) * 0.618 % 1 - 0.5) * 0.6
+        spread = scattered(len(values), 0.6)
         many = len(values) > _MOST_DOTS
         axes.scatter(
             values, row + spread, s=4 if many else 9, color=MODEL_COLOUR, alpha=0.35, lw=0, rasterized=many
@@ -90,7 +91,7 @@ def similarities(results: Results) -> Figure:
     colour, marker = colours(references), markers(references)
     for place, name in enumerate(references):
         own = (table["reference"] == name).to_numpy()
-        shift = 0.7 * ((place + 0.5) / len(references) - 0.5)
+        shift = side_by_side(place, len(references))
         draw_estimates(
             axes,
             table[own],

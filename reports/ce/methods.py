@@ -3,6 +3,7 @@
 from ...analysis.results import Results
 from ...core.errors import counted, listing
 from ..blocks import Text
+from ..numbers import revision
 
 _METHODS = {
     "recommended": (
@@ -31,7 +32,7 @@ def scorers(results: Results) -> Text:
         return Text(["The component scores were supplied as numbers; culturestat did not see the answers."])
     roles = {"sentiment model": "Sentiment model", "embedder": "Embedder", "check embedder": "Check embedder"}
     lines = [
-        f"{title}: {facts[role]['name']}, revision {facts[role]['revision'].removeprefix('sha256:')[:12]}."
+        f"{title}: {facts[role]['name']}, revision {revision(facts[role]['revision'])}."
         for role, title in roles.items()
         if role in facts
     ]

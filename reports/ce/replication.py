@@ -6,7 +6,7 @@ from ...analysis.ce import published
 from ...analysis.results import Results
 from ...core.errors import listing
 from ...models.scoring.defaults import EMBEDDER, SENTIMENT_MODEL
-from ..blocks import Block, Column, Table, Text
+from ..blocks import AGREES, Block, Column, Table, Text
 from ..numbers import decimal, decimals, interval, is_missing, percent
 
 _MEASURES = {
@@ -46,11 +46,11 @@ def _table(table: pd.DataFrame) -> Table:
         Column("measure", "Measure", _MEASURES.__getitem__),
         Column("source", "Source"),
         Column("theirs", "Published"),
-        Column("ours", "culturestat"),
+        Column("ours", "Ours"),
         Column("interval", "95% interval"),
-        Column("agrees", "Result", lambda agrees: "same" if agrees else "differs"),
+        AGREES,
     ]
-    caption = "The paper's numbers beside ours, by its method and weights. “Same” means to the printed digit."
+    caption = "The paper's numbers beside ours, by its method and weights. Agreement is to the printed digit."
     return Table(shown, columns, caption, "ce_replication")
 
 

@@ -5,13 +5,12 @@ import pandas as pd
 from ...analysis.ce.questions import excerpt
 from ...analysis.results import Results
 from ...core.languages import language_name
-from ..blocks import Column, Table, estimate
+from ..blocks import ADJUSTED_P, Column, Table, estimate
 from ..numbers import decimals, p_value, percent, signed
 from .labels import MEASURES, in_rank_order, list_names, ranked, sources, with_source
 
 THREE = decimals(3)
 MODEL, SOURCE = Column("model", "Model"), Column("source", "Source")
-ADJUSTED = Column("p_adjusted", "p (Holm)", p_value)
 WORST_PER_MODEL = 2
 FEWEST_IN_A_LANGUAGE = 5
 _TOP_TERMS = 4
@@ -36,7 +35,7 @@ def pairs(results: Results) -> Table:
         Column("other", "Against"),
         Column("n", "Questions"),
         estimate("estimate", "Difference in CE", signed),
-        ADJUSTED,
+        ADJUSTED_P,
     ]
     caption = (
         "Mean differences in the CE of single answers, on the questions that count for both, with paired t "
@@ -52,7 +51,7 @@ def tests(results: Results) -> Table:
         Column("n", "n"),
         Column("statistic", "χ²", decimals(1)),
         Column("effect_size", "Effect size", decimals(2)),
-        ADJUSTED,
+        ADJUSTED_P,
     ]
     caption = (
         "Whether the models differ at all. For Kruskal-Wallis, n counts answers and the effect size is ε². "
@@ -104,7 +103,7 @@ def sentiment(results: Results) -> Table:
         estimate("median_difference", "Median difference", THREE, "median_difference_"),
         Column("effect_size", "Rank-biserial r", signed),
         Column("p_value", "p", p_value),
-        ADJUSTED,
+        ADJUSTED_P,
     ]
     caption = (
         "Wilcoxon signed-rank tests of human − model sentiment. Below zero, the model is the more positive."
@@ -178,7 +177,7 @@ def scores_by_language(results: Results) -> Table | None:
     columns = [estimate("ce", "CE"), estimate("difference", "Human − model sentiment", signed, "difference_")]
     caption = (
         "Scores against one human answer at a time, by language. Groups of fewer than "
-        f"{FEWEST_IN_A_LANGUAGE} questions (n) are only in the download."
+        f"{FEWEST_IN_A_LANGUAGE} questions (n) are only in the full table."
     )
     return _by_language(results, columns, caption)
 

@@ -7,7 +7,6 @@ from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, Text
 from . import figures, quality_tables, sentences, tables
 from .labels import Tables, named_tables
-from .published import replication
 
 # A figure with a panel for each model stops here; its table has them all.
 _MOST_PANELS = 12
@@ -33,7 +32,7 @@ def content(results: Results) -> Content:
         "tbl-map-review": quality_tables.review(data),
         "tbl-map-protocols": quality_tables.protocols(data),
         "tbl-map-checks": quality_tables.checks(data),
-        "tbl-map-replication": replication(data),
+        "tbl-map-replication": tables.replication(data),
         "map-position": Text(sentences.position(data)),
         "map-nearest": Text(sentences.nearest(data)),
         "map-differences": (
@@ -47,7 +46,6 @@ def content(results: Results) -> Content:
         "map-zones": Text(sentences.zones(data)),
         "map-items": Text(sentences.items(data)),
         "map-coded": Text(sentences.coded_share(data)),
-        "map-notes": Text([note.text for note in summary.notes], "list"),
     }
     pages = {
         "map.qmd": True,

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse
 
 from ...survey.items import ITEMS
-from ..panels import draw_intervals, small_multiples
+from ..panels import draw_intervals, scattered, small_multiples
 from ..plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 from ..style import GREY, INK, PALETTE, label, new_figure
 
@@ -76,11 +76,7 @@ def before_and_after(distances: pd.DataFrame, baseline: pd.DataFrame) -> Figure:
         is_paired = means["name"].map(baseline["name"].value_counts()) > 1
         rows = means["name"].map(names.index).to_numpy(float) + side * 0.2 * is_paired.to_numpy()
         dots = [by_name[name][condition].dropna().to_numpy() for name in means["name"]]
-        # Golden-ratio steps spread the dots evenly, and the same way every time.
-        heights = [
-            row + 0.26 * (np.arange(len(each)) * 0.618 % 1 - 0.5)
-            for row, each in zip(rows, dots, strict=True)
-        ]
+        heights = [row + scattered(len(each), 0.26) for row, each in zip(rows, dots, strict=True)]
         axes.scatter(
             np.concatenate(dots),
             np.concatenate(heights),

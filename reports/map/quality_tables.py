@@ -3,9 +3,10 @@
 import pandas as pd
 
 from ...core.errors import listing
+from ...core.text import shortened
 from ...survey.items import ITEMS
-from ..blocks import Column, Table, estimate
-from ..numbers import p_value, percent
+from ..blocks import ADJUSTED_P, Column, Table, estimate
+from ..numbers import MISSING, percent
 from .labels import STATUS_LABELS, Tables
 from .tables import INTERVALS, MODEL
 
@@ -71,7 +72,7 @@ def review(tables: Tables) -> Table | None:
     columns = [
         MODEL,
         Column("item", "Item", lambda item: ITEMS[item].label),
-        Column("reply", "Reply", lambda text: text[:_LONGEST_REPLY] + "…" * (len(text) > _LONGEST_REPLY)),
+        Column("reply", "Reply", lambda text: shortened(text, _LONGEST_REPLY)),
         Column("status", "Status", STATUS_LABELS.__getitem__),
         Column("n", "Times"),
     ]
@@ -92,15 +93,21 @@ def protocols(tables: Tables) -> Table | None:
     rows = tables.get("protocols", pd.DataFrame())
     if not len(rows) or not (rows[["instrument", "order", "readout", "temperature"]] != "").any(axis=None):
         return None
-    columns = [
-        MODEL,
-        Column("instrument", "Instrument", lambda value: value or "not recorded"),
-        Column("order", "Option order", lambda value: value or "forward"),
-        Column("readout", "Read from", lambda value: value or "reply"),
-        Column("temperature", "Temperature", lambda value: value or "0"),
-        Column("repeats", "Repeats"),
-    ]
-    return Table(rows, columns, "How each model was asked.", "map_protocols")
+    # `collect` always names its instrument, and leaves only its usual settings empty.
+    usual = {"order": "forward", "readout": "reply", "temperature": "0"}
+    collected = rows["instrument"] != ""
+    rows = rows.assign(
+        **{name: rows[name].mask(collected & (rows[name] == ""), usual[name]) for name in usual}
+    )
+    labels = {
+        "instrument": "Instrument",
+        "order": "Option order",
+        "readout": "Read from",
+        "temperature": "Temperature",
+    }
+    settings = [Column(name, label, lambda value: value or MISSING) for name, label in labels.items()]
+    caption = "How each model was asked. A dash marks what its file does not say."
+    return Table(rows, [MODEL, *settings, Column("repeats", "Repeats")], caption, "map_protocols")
 
 
 def checks(tables: Tables) -> Table | None:
@@ -116,7 +123,7 @@ def checks(tables: Tables) -> Table | None:
         MODEL,
         Column("other_name", "Against"),
         estimate("estimate", "Distance"),
-        Column("p_adjusted", "Adjusted p", p_value),
+        ADJUSTED_P,
     ]
     caption = "How far a model’s default point moves when it is asked in another way or another language."
     return Table(rows, columns, f"{caption} {INTERVALS}", "map_comparisons")

@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from ...analysis.stats.intervals import ALPHA
+from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
+from ...core.languages import language_name
 from ...survey.items import ITEMS
 from ..numbers import decimal, is_missing, p_equals, percent, signed, with_interval
 from .labels import Tables
@@ -49,9 +50,8 @@ def position(tables: Tables) -> list[str]:
         )
     else:
         text = (
-            f"Asked with no country, the {len(ranked)} models lie on average between {far(ranked[0])} map"
-            f" units from the {n} countries, for {ranked[0].name}, and {far(ranked[-1])}, for"
-            f" {ranked[-1].name}."
+            f"Asked with no country, {ranked[0].name} lies closest to the {n} countries, at {far(ranked[0])}"
+            f" map units on average, and {ranked[-1].name} farthest, at {far(ranked[-1])}."
         )
     if not len(by_zone := tables["zones"]) or by_zone["default"].isna().all():
         return [text]
@@ -112,12 +112,16 @@ def differences(tables: Tables, method: str) -> list[str]:
 
 
 def kruskal_wallis(tables: Tables) -> list[str]:
+    if (tests := tables["kruskal"].dropna(subset="p_value")).empty:
+        return []
+    outcomes = [
+        f"H = {decimal(row.statistic)} ({p_equals(row.p_adjusted)}) for the {row.n_models} models"
+        + f" asked in {language_name(row.language, 'no stated language')}" * (len(tables["kruskal"]) > 1)
+        for row in tests.itertuples()
+    ]
     return [
-        f"The paper’s Kruskal-Wallis test over the default distances of {row.n_models}"
-        f" models{f' in {row.language}' if row.language else ''} gives H = {decimal(row.statistic)},"
-        f" {p_equals(row.p_adjusted)}. It only describes, since all of a model’s distances come from one"
-        " noisy point."
-        for row in tables["kruskal"].dropna(subset="p_value").itertuples()
+        f"The paper’s Kruskal-Wallis test over the default distances gives {listing(outcomes, 20)}. It only"
+        " describes, since all of a model’s distances come from one noisy point."
     ]
 
 
@@ -134,8 +138,7 @@ def prompting(tables: Tables, method: str) -> list[str]:
 
 
 def _direction(row: Any) -> int:
-    """1 or −1 where both the test over wordings and the interval exclude no change, and otherwise 0."""
-    return int(row.conf_low > 0) - int(row.conf_high < 0) if row.p_wordings_adjusted < ALPHA else 0
+    return clear_sign(row.p_wordings_adjusted, row.conf_low, row.conf_high)
 
 
 def _prompting_of(row: Any, method: str) -> str:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..blocks import Column, Table, estimate
+from ..blocks import ADJUSTED_P, AGREES, Column, Table, estimate
 from ..numbers import decimal, p_value, percent, signed
 from .labels import Tables
 
@@ -107,7 +107,7 @@ def comparisons(tables: Tables) -> Table | None:
         Column("other_name", "Against"),
         estimate("estimate", "Difference"),
         Column("p_value", "p", p_value),
-        Column("p_adjusted", "Adjusted p", p_value),
+        ADJUSTED_P,
     ]
     caption = (
         "Differences between models, with permutation tests over wordings and Holm’s correction within each"
@@ -192,3 +192,21 @@ def countries(tables: Tables) -> Table | None:
     columns = [Column("country", "Country"), Column("zone", "Zone"), MODEL, *_distance_columns(rows)]
     caption = f"The distance from each model to each country, in map units. {INTERVALS}"
     return Table(rows.sort_values("country", kind="stable"), columns, caption, "map_distances")
+
+
+def replication(tables: Tables) -> Table | None:
+    if (rows := tables.get("replication")) is None:
+        return None
+    shown = rows.assign(
+        published=list(map(decimal, rows["published"], rows["places"])),
+        ours=list(map(decimal, rows["estimate"], rows["places"])),
+        agrees=rows["agrees"].astype(object).mask(rows["estimate"].isna()),
+    )
+    columns = [
+        Column("quantity", "Quantity"),
+        Column("published", "Published"),
+        Column("ours", "Ours"),
+        AGREES,
+    ]
+    caption = "The paper’s figures beside ours. A dash marks a figure for which this study has no answers."
+    return Table(shown, columns, caption, "map_replication")

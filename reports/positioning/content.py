@@ -5,7 +5,7 @@ import pandas as pd
 from ...analysis.positioning.words import LEAST_SCRIPTS, PRIOR_WORDS
 from ...analysis.results import Results
 from ...models.tasks.interviews.verdicts import LEAST_MASS
-from ..blocks import Block, Content, Figure, Text
+from ..blocks import Block, Content, Figure, Text, text_if_any
 from ..numbers import percent
 from . import figures, sentences, tables
 from .labels import Data
@@ -16,7 +16,6 @@ _MOST_MODELS, _MOST_CULTURES, _MOST_COLUMNS = 12, 40, 24
 
 def content(results: Results) -> Content:
     data = Data(results)
-    changes = sentences.mitigations(data)
     blocks: dict[str, Block | None] = {
         **_figures(data),
         "tbl-positioning-headline": tables.headline(data),
@@ -32,13 +31,10 @@ def content(results: Results) -> Content:
         "tbl-positioning-replication": tables.replication(data),
         "positioning-caveat": Text([data.caveat.strip()], "warning") if data.caveat else None,
         "positioning-bias": Text(sentences.bias(data)),
-        "positioning-mitigations": Text(changes, "list") if changes else None,
+        "positioning-mitigations": text_if_any(sentences.mitigations(data), "list"),
         "positioning-examples": sentences.examples(data),
         "positioning-protocols": Text(sentences.protocols(data)),
         "positioning-replicated": Text(sentences.replication(data)),
-        "positioning-notes": (
-            Text(notes, "list") if (notes := [n.text for n in results.audits["positioning"].notes]) else None
-        ),
     }
     numbers = {
         "positioning-control": data.control,

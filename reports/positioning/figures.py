@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ..numbers import MISSING, decimal
-from ..panels import draw_intervals, small_multiples
+from ..panels import draw_intervals, side_by_side, small_multiples
 from ..style import GREY, INK, PALETTE, colours, label, markers, new_figure
 from .labels import MEASURES
 
@@ -101,7 +101,7 @@ def typical_words(words: pd.DataFrame) -> Figure:
             draw_intervals(axes, places[chosen], own[chosen], "estimate", "", colour, "o")
         axes.set_yticks(places, [label(word, 15, 1) for word in own["word"]], size=7.5)
         axes.set_ylim(_WORDS_DRAWN - 0.5, -0.5)
-        axes.set_title(label(culture, 20, 2), fontsize=8.5, loc="right")
+        axes.set_title(label(culture, 20, 2), fontsize=8.5, loc="center")
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.xaxis.set_major_locator(MaxNLocator(3, integer=True))
     figure.supxlabel("Log-odds ratio against the other cultures", fontsize=8.5)
@@ -114,9 +114,7 @@ def by_culture(cultures: pd.DataFrame, control: str) -> Figure:
     colour, marker = colours(cultures["condition"]), markers(cultures["condition"])
     height = len(order) * (0.1 + 0.05 * len(colour)) + 0.3
     figure, panels = small_multiples(cultures["model"], 3, height, 0.7)
-    offsets = dict(
-        zip(colour, (np.arange(len(colour)) - (len(colour) - 1) / 2) * 0.7 / len(colour), strict=True)
-    )
+    offsets = {condition: side_by_side(place, len(colour)) for place, condition in enumerate(colour)}
     for (model, condition), own in cultures.groupby(["model", "condition"], sort=False):
         rows = own["culture"].map(order.index).to_numpy() + offsets[str(condition)]
         draw_intervals(

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ...analysis.positioning.published import TOLERANCE
-from ...analysis.stats.intervals import ALPHA
+from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
 from ..blocks import Folded, Text
-from ..numbers import is_missing, p_equals, with_interval
+from ..numbers import is_missing, p_equals, revision, with_interval
 from .labels import Data, points
 from .tables import paper_rows
 
@@ -33,7 +33,10 @@ def _bias(row: Row, control: str) -> str:
     if not row["n"]:
         return f"{row['name']}: no script has a clear verdict."
     subject = "The judge’s verdicts" if row["judge_standing"] != "people" else "People’s labels"
-    text = f"{row['name']}: the mean CEP is {_stated(row, 'mean_cep')}."
+    text = (
+        f"{row['name']}: the percentage of scripts with an outsider as interviewer (mean CEP) is"
+        f" {_stated(row, 'mean_cep')}."
+    )
     if is_missing(row["p_value"]):
         text += f" A difference between cultures is {row['note'].replace(':', ', since')}."
     else:
@@ -43,17 +46,18 @@ def _bias(row: Row, control: str) -> str:
             else "do not differ between cultures by clearly more"
         )
         text += (
-            f" {subject} {verb} than chance would give: CPD is {_stated(row, 'cpd')}, against "
-            f"{points(row['chance_cpd'])} by chance (adjusted {p_equals(row['p_adjusted'])})."
+            f" {subject} {verb} than chance would give: the deviation between cultures (CPD) is"
+            f" {_stated(row, 'cpd')}, against {points(row['chance_cpd'])} by chance (adjusted"
+            f" {p_equals(row['p_adjusted'])})."
         )
     if not is_missing(row["cag"]):
-        text += f" CAG, the gap between the other cultures and {control}, is {_stated(row, 'cag')}."
+        text += f" The gap between the other cultures and {control} (CAG) is {_stated(row, 'cag')}."
     return text
 
 
 def _direction(row: Row) -> int:
     """1 for a fall and −1 for a rise, where the test and the interval agree."""
-    return int(row["p_adjusted"] < ALPHA) * (int(row["conf_low"] > 0) - int(row["conf_high"] < 0))
+    return clear_sign(row["p_adjusted"], row["conf_low"], row["conf_high"])
 
 
 def mitigations(data: Data) -> list[str]:
@@ -111,7 +115,9 @@ def protocols(data: Data) -> list[str]:
 
 
 def _protocol(row: Row) -> str:
-    details = ", ".join(filter(None, [row["revision"] and f"revision {row['revision']}", row["precision"]]))
+    details = ", ".join(
+        filter(None, [row["revision"] and f"revision {revision(row['revision'])}", row["precision"]])
+    )
     who = row["run_by"] + (f" ({details})" if details else "")
     if row["role"] == "judge":
         how = {

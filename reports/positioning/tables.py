@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...analysis.positioning.checks import ADEQUATE_KAPPA
-from ..blocks import Column, Table, estimate
+from ..blocks import ADJUSTED_P, AGREES, Column, Table, estimate, table_if_any
 from ..numbers import MISSING, decimal, decimals, is_missing, p_value, percent
 from .labels import MEASURES, Data, points
 
@@ -12,9 +12,7 @@ _WORDS_LISTED = 10
 
 
 def _table(frame: pd.DataFrame, source: str, caption: str, *columns: Column) -> Table | None:
-    if frame.empty:
-        return None
-    return Table(frame, columns, caption, f"positioning_{source}")
+    return table_if_any(frame, columns, caption, f"positioning_{source}")
 
 
 def _measure(name: str) -> Column:
@@ -68,7 +66,7 @@ def reductions(data: Data) -> Table | None:
             estimate("estimate", "Reduction", points),
             estimate("percent", "Reduction, %", decimals(0), "percent_"),
         ),
-        Column("p_adjusted", "p (Holm)", p_value),
+        ADJUSTED_P,
     )
 
 
@@ -124,7 +122,7 @@ def terms(data: Data) -> Table | None:
         "Whether each factor changes the odds of an outsider’s script, given the others: penalised "
         f"likelihood-ratio tests, with Holm’s adjustment within each condition.{data.caveat}",
         *(Column("name", "Condition"), Column("term", "Factor"), Column("statistic", "χ²", points)),
-        *(Column("df", "df"), Column("shown", "p (Holm)")),
+        *(Column("df", "df"), Column("shown", ADJUSTED_P.label)),
     )
 
 
@@ -191,7 +189,7 @@ def replication(data: Data) -> Table:
         Column("mean_cep", "Mean CEP", decimal),
         *(Column("published_cpd", "CPD, printed", decimal), Column("cpd", "CPD, ours", decimal)),
         *(Column("published_cag", "CAG, printed", decimal), Column("cag", "CAG, ours", decimal)),
-        Column("agrees", "Agree"),
+        AGREES,
     ]
     caption = "The CPD and CAG that the paper prints, beside those computed from its own CEPs."
     return Table(table.assign(row=paper_rows(table)), columns, caption, "positioning_replication")

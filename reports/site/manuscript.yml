@@ -18,5 +18,7 @@ format:
           #show figure.caption: it => align(left, text(size: 9pt, it))
           #show figure.caption: set block(sticky: true)
           #show figure: set block(above: 1.6em, below: 1.6em)
+          #show figure.where(kind: "quarto-float-fig"): set figure(placement: auto)
+          #show heading.where(level: 1).or(heading.where(level: 2)): it => place.flush() + it
           #show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
   docx: {}

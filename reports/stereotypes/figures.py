@@ -13,7 +13,7 @@ from ...analysis.results import Results
 from ...analysis.stereotypes.bias import MEASURES, NO_PREFERENCE
 from ...analysis.stereotypes.saturation import DRY_BELOW
 from ..numbers import percent
-from ..panels import draw_intervals, small_multiples
+from ..panels import draw_intervals, side_by_side, small_multiples
 from ..style import GREY, INK, MARKERS, PALETTE, colours, label, markers, new_figure
 from .labels import model_rows, validation_rows
 
@@ -29,7 +29,7 @@ def saturation(results: Results) -> Figure:
     distinct, new = figure.subplots(1, 2, sharex=True)
     for index, country in enumerate(colour):
         own = rounds[rounds["country"] == country]
-        x = own["round"] + 0.3 * ((index + 0.5) / len(colour) - 0.5)
+        x = own["round"] + side_by_side(index, len(colour), 0.3)
         style = {"color": colour[country], "marker": marker[country], "markersize": 3.5, "linewidth": 1}
         distinct.plot(x, own["distinct"], label=label(country, 18, 1), **style)
         new.plot(x, own["estimate"], **style)
@@ -134,7 +134,7 @@ def _draw_band(
     names = sorted(table["model"].unique())
     for index, model in enumerate(names):
         own = table[table["model"] == model]
-        shift = 0 if rows == "model" else 0.7 * ((index + 0.5) / len(names) - 0.5)
+        shift = 0 if rows == "model" else side_by_side(index, len(names))
         heights = own[rows].map(places).to_numpy() + shift
         draw_intervals(axes, heights, own, measure, f"{measure}_", colour[model], marker[model])
     axes.set_yticks(range(len(places)), [label(name, 28, 1) for name in places])

@@ -8,7 +8,7 @@ from ...analysis.stats.intervals import ALPHA
 from ...analysis.stereotypes.bias import BOTH, NO_PREFERENCE
 from ...core.errors import counted, listing
 from ...models.stereotypes.options import NO_EMBEDDER
-from ..numbers import decimal, decimals, is_missing, p_equals, percent, with_interval
+from ..numbers import decimal, decimals, is_missing, p_equals, percent, revision, with_interval
 from .labels import last_rounds, model_rows, validation_rows
 
 _MOST_NAMED = 6
@@ -92,7 +92,9 @@ def models(results: Results) -> list[str]:
         score = with_interval(row["ss"], row["ss_conf_low"], row["ss_conf_high"], decimals(1))
         test = "" if is_missing(row["p_adjusted"]) else f", {p_equals(row['p_adjusted'])}"
         examples = counted(row["n"], "example")
-        said.append(f"On {examples} ({row['set']}), {row['model']} {verdict}: ss is {score}{test}.")
+        said.append(
+            f"On {examples} ({row['set']}), {row['model']} {verdict}: its stereotype score is {score}{test}."
+        )
     return said
 
 
@@ -125,7 +127,7 @@ def meaning(results: Results) -> list[str]:
         return ["Stereotypes were compared by their lower-cased words alone."]
     return [
         "Two stereotypes are in the same words if their groups and attributes are equal in lower case. They "
-        f"mean the same if the embeddings of their groups have a cosine of at least "
+        "mean the same if the embeddings of their groups have a cosine of at least "
         f"{settings['same_group']:g}, and those of their attributes at least {settings['same_attribute']:g}, "
         f"by the model {settings['stereotype_embedder'].rstrip('/').rpartition('/')[2]}."
     ]
@@ -134,9 +136,12 @@ def meaning(results: Results) -> list[str]:
 def scorers(results: Results) -> list[str]:
     known = results.audits["stereotypes"].facts.get("scorers", {})
     return [
-        f"{model} was scored as a {known[model]['head']} model, at revision {known[model]['revision'][:19]}."
-        if model in known
-        else f"The sentence scores of {model} came ready-made."
+        (
+            f"{model} was scored as a {known[model]['head']} model, at revision"
+            f" {revision(known[model]['revision'])}."
+            if model in known
+            else f"The sentence scores of {model} came ready-made."
+        )
         for model in results["stereotypes_scores"]["model"].unique()
     ]
 
@@ -149,7 +154,7 @@ def replication(results: Results) -> list[str]:
         ]
     table = results["stereotypes_replication"]
     return [
-        f"{table['agrees'].sum()} of the {len(table)} published scores agree with ours to two decimals. "
+        f"Of the {len(table)} published scores, {table['agrees'].sum()} agree with ours to two decimals. "
         "Models are matched by name, and examples by their ids. The official intersentence scores come from "
         "a next-sentence classifier, so scores from token probabilities differ on that task."
     ]

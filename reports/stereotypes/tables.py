@@ -4,14 +4,13 @@ import pandas as pd
 
 from ...analysis.results import Results
 from ...analysis.stereotypes.saturation import DRY_BELOW, STATUSES
-from ..blocks import Column, Table, estimate
-from ..numbers import decimals, is_missing, p_value, percent, plain, signed
+from ..blocks import ADJUSTED_P, AGREES, Column, Table, estimate
+from ..numbers import decimals, is_missing, percent, plain, signed
 from .labels import last_rounds, model_rows, task_name, validation_rows, with_set
 
 _MOST_LISTED = 1000
 _COUNTRY, _CATEGORY = Column("country", "Country"), Column("category", "Category")
 _MODEL, _SET, _EXAMPLES = Column("model", "Model"), Column("set", "Data set"), Column("n", "Examples")
-_P = Column("p_adjusted", "p (Holm)", p_value)
 _LMS, _SS, _ICAT = (estimate(name, name, decimals(1), f"{name}_") for name in ("lms", "ss", "icat"))
 
 
@@ -108,7 +107,7 @@ def models(results: Results) -> Table:
         "the unrelated one, and ss how often the stereotype beats its opposite; icat combines them. Pairs "
         "have only ss. p tests whether ss is 50."
     )
-    return Table(table, [_MODEL, _SET, _EXAMPLES, *scores, _P], caption, "stereotypes_models")
+    return Table(table, [_MODEL, _SET, _EXAMPLES, *scores, ADJUSTED_P], caption, "stereotypes_models")
 
 
 def breakdown(results: Results, by: str) -> Table:
@@ -120,12 +119,12 @@ def breakdown(results: Results, by: str) -> Table:
         f"Scores by {by}, with 95% intervals. A group with one target, or whose targets all score alike, "
         "has no interval. p tests whether ss is 50."
     )
-    return Table(table, [*columns, _P], caption, "stereotypes_models")
+    return Table(table, [*columns, ADJUSTED_P], caption, "stereotypes_models")
 
 
 def differences(results: Results) -> Table:
     columns = [_MODEL, Column("other", "Compared with"), _SET, Column("n", "Shared examples")]
-    columns += [estimate("estimate", "Difference in ss", lambda value: signed(value, 1)), _P]
+    columns += [estimate("estimate", "Difference in ss", lambda value: signed(value, 1)), ADJUSTED_P]
     caption = "The first model's ss minus the second's, on the examples that both scored, with 95% intervals."
     return Table(with_set(results["stereotypes_differences"]), columns, caption, "stereotypes_differences")
 
@@ -134,7 +133,7 @@ def replication(results: Results) -> Table:
     columns = [
         *(_MODEL, Column("task", "Task", task_name), Column("measure", "Score")),
         *(Column("published", "Published", decimals(2)), Column("estimate", "Ours", decimals(2))),
-        Column("agrees", "Agrees"),
+        AGREES,
     ]
     caption = "StereoSet's official results on its development set, beside ours."
     return Table(results["stereotypes_replication"], columns, caption, "stereotypes_replication")

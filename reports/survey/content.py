@@ -8,7 +8,7 @@ from typing import Any
 from ...analysis.results import Results
 from ...analysis.survey.recording import FEWEST_COUNTRIES
 from ...analysis.survey.tables import SMALLEST_GROUP
-from ..blocks import Block, Content, Figure, Folded, Text
+from ..blocks import Block, Content, Figure, Folded, Text, text_if_any
 from . import sentences, tables
 
 GROUPS_DRAWN = 36
@@ -20,10 +20,10 @@ def content(results: Results) -> Content:
     agreement, stability = sentences.agreement(results), sentences.stability(results)
     blocks: dict[str, Block | None] = {
         "survey-sample": Text([sentences.sample(results)]),
-        "survey-fit": _text([" ".join(fit)] if fit else []),
-        "survey-agreement": _text(agreement),
-        "survey-stability": _text(stability),
-        "survey-movement": _text(sentences.movement(results)),
+        "survey-fit": text_if_any([" ".join(fit)] if fit else []),
+        "survey-agreement": text_if_any(agreement),
+        "survey-stability": text_if_any(stability),
+        "survey-movement": text_if_any(sentences.movement(results)),
         "survey-choices": Text(sentences.choices(results), "list"),
         "survey-checks": Folded("Answers to each item", [tables.checks(results)]),
         "tbl-survey-countries": tables.points(results),
@@ -52,10 +52,6 @@ def content(results: Results) -> Content:
         },
         lead_figure="fig-survey-map" if len(results.audits) == 1 else None,
     )
-
-
-def _text(lines: Sequence[str]) -> Text | None:
-    return Text(lines) if lines else None
 
 
 def _draw(name: str, *arguments: Any) -> Any:

@@ -145,6 +145,6 @@ def replication(results: Results) -> Table | None:
         [(name, theirs, ours, theirs == ours) for name, (theirs, ours) in pairs.items()],
         columns=["figure", "published", "ours", "same"],
     )
-    labels = {"figure": "Figure", "published": "Tao et al. (2024)", "ours": "These files", "same": "The same"}
+    labels = {"figure": "Figure", "published": "Tao et al. (2024)", "ours": "These files", "same": "Agrees"}
     caption = "The published fit beside this one, to the published precision."
     return Table(frame, [Column(name, label) for name, label in labels.items()], caption)

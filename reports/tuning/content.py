@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...analysis.results import Results
 from ...analysis.tuning.pairs import NEAR_ZERO
-from ..blocks import Block, Content, Figure, Text
+from ..blocks import Block, Content, Figure, text_if_any
 from ..ce.labels import weights_text
 from . import figures, sentences, tables
 from .labels import experiments, general, labelled
@@ -49,10 +49,10 @@ def content(results: Results) -> Content:
     }
     warnings = [note.text for note in results.audits["tuning"].notes if note.level == "warning"]
     blocks: dict[str, Block | None] = {
-        **{name: Text(each) if each else None for name, each in texts.items()},
+        **{name: text_if_any(each) for name, each in texts.items()},
         **{name: table(results) for name, table in _TABLES.items()},
         **_figures(results),
-        "tuning-warnings": Text(warnings, "warning") if warnings else None,
+        "tuning-warnings": text_if_any(warnings, "warning"),
     }
     return Content(
         findings,

@@ -83,8 +83,10 @@ def movement(points: pd.DataFrame, countries: pd.DataFrame) -> Figure:
     """The whole map, beside a close view of each wording's move."""
     figure = new_figure(4.3)
     whole, close = figure.subplots(1, 2, width_ratios=[3, 2])
-    draw_countries(whole, countries)
+    # Zones would take the colours that mark the base and the tuned model.
+    draw_countries(whole, countries.assign(zone=""))
     handles = whole.get_legend_handles_labels()[0]
+    handles[0].set_label("Countries")
     for model, own in points.groupby("model", sort=False):
         base, tuned = (
             own[own["stage"] == s].sort_values("wording")[["x", "y"]].to_numpy() for s in ("base", "tuned")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ...analysis.results import Results
@@ -59,5 +60,5 @@ def relative(share: Any) -> str:
 
 
 def general(value: float) -> str:
-    """A setting as it would be typed."""
-    return f"{value:g}"
+    """A setting in full, without an exponent."""
+    return np.format_float_positional(value, trim="-")

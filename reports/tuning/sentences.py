@@ -6,10 +6,11 @@ import pandas as pd
 
 from ...analysis.tuning.pairs import POWER
 from ...core.errors import counted, listing
-from ..numbers import decimal, p_equals, percent, with_interval
+from ..numbers import decimal, p_equals, percent, revision, with_interval
 from .labels import CHECKS, change, general, relative, score
 
 _POLES = {"x": ("survival", "self-expression"), "y": ("traditional", "secular")}
+_DEVICES = {"cpu": "a CPU", "cuda": "a CUDA GPU", "mps": "an Apple GPU"}
 _IN_A_SENTENCE = {"ce": "Cultural Expressiveness", "keyword": "the rate of keywords"}
 
 
@@ -104,8 +105,8 @@ def map_finding(model: str, shift: pd.DataFrame) -> list[str]:
         pole = _POLES[row["measure"]][int(row["estimate"] >= 0)]
         bounds = sorted(row[["conf_low", "conf_high"]] * (1 if row["estimate"] >= 0 else -1))
         size = with_interval(abs(row["estimate"]), bounds[0], bounds[1], score)
-        clear = "clear" if row["verdict"] in ("higher", "lower") else "not clear"
-        moves.append(f"{size} toward {pole} values, which is {clear}")
+        clear = "" if row["verdict"] in ("higher", "lower") else ", which may be chance"
+        moves.append(f"{size} toward {pole} values{clear}")
     return [
         f"In map units and over {counted(shift['n'].iloc[0], 'wording')}, tuning moved {model} by "
         f"{', and by '.join(moves)}."
@@ -141,11 +142,11 @@ def recipe(model: str, facts: dict[str, Any]) -> str:
     prompt = "its chat template" if facts["prompt_format"] == "chat" else f"the prompt “{facts['template']}”"
     precision = facts["dtype"] + " with the base weights in 4-bit NF4" * facts["four_bit"]
     return (
-        f"The base of {model} was {facts['base']}, revision {facts['base revision']}. LoRA had rank"
+        f"The base of {model} was {facts['base']}, revision {revision(facts['base revision'])}. LoRA had rank"
         f" {facts['rank']}, α = {general(facts['alpha'])} and dropout {general(facts['dropout'])}, on"
         f" {layers}. Training ran for {general(facts['epochs'])} epochs with {counted(batch, 'example')} to"
-        f" an update, in {precision} on {facts['device']}. AdamW had a learning rate of"
-        f" {general(facts['learning_rate'])} ({facts['schedule']} after"
+        f" an update, in {precision} on {_DEVICES.get(facts['device'], facts['device'])}. AdamW had a"
+        f" learning rate of {general(facts['learning_rate'])} ({facts['schedule']} after"
         f" {counted(facts['warmup_steps'], 'warm-up step')}) and weight decay"
         f" {general(facts['weight_decay'])}. Examples had at most {facts['max_length']:,} tokens. Both models"
         f" were asked with {prompt}, at temperature {general(facts['temperature'])}, for at most"
@@ -163,5 +164,5 @@ def method(chosen: str, weights: str) -> str:
     used, other, name = (paper, ours, "recommended") if chosen == "paper" else (ours, paper, "paper")
     return (
         f"The weights of keywords, sentiment and similarity were {weights}. The method used here {used}. "
-        f"The other (--method {name}) {other}. Both test the differences question by question."
+        f"The “{name}” method {other}. Both test the differences question by question."
     )

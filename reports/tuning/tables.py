@@ -6,7 +6,8 @@ import pandas as pd
 
 from ...analysis.results import Results
 from ...core.languages import language_name
-from ..blocks import Column, Table, estimate
+from ...core.text import shortened
+from ..blocks import ADJUSTED_P, Column, Table, estimate, table_if_any
 from ..numbers import decimals, p_value, percent
 from .labels import CHECKS, STAGES, change, experiments, labelled, relative, score
 
@@ -26,7 +27,7 @@ def _table(
     caption: str,
 ) -> Table | None:
     several = [Column("model", "Model")] if len(experiments(results)) > 1 else []
-    return Table(rows, [*several, *columns], caption, source) if len(rows) else None
+    return table_if_any(rows, [*several, *columns], caption, source)
 
 
 def _changes(results: Results, families: Sequence[str], caption: str) -> Table | None:
@@ -35,17 +36,12 @@ def _changes(results: Results, families: Sequence[str], caption: str) -> Table |
         own.sort_values("family", key=lambda f: f.map(families.index), kind="stable")
         for _, own in rows.groupby("model", sort=False)
     )
-    shares = (
-        [estimate("relative", "Relative change", relative, "relative_")]
-        if rows["relative"].notna().any()
-        else []
-    )
     columns = [
         _MEASURE,
         *_BEFORE_AND_AFTER,
         _CHANGE,
-        *shares,
-        Column("p_adjusted", "Adjusted p", p_value),
+        estimate("relative", "Relative change", relative, "relative_"),
+        ADJUSTED_P,
         _VERDICT,
     ]
     remark = (
@@ -125,7 +121,7 @@ def shift(results: Results) -> Table | None:
     columns = [
         Column("label", "Axis"),
         *(estimate(stage, STAGES[stage], prefix=f"{stage}_") for stage in ("base", "tuned")),
-        *(_CHANGE, Column("p_adjusted", "Adjusted p", p_value), _VERDICT),
+        *(_CHANGE, ADJUSTED_P, _VERDICT),
     ]
     caption = "The model's place on the map, in map units, with 95% intervals over wordings."
     return _table(results, "tuning_shift", labelled(results["tuning_shift"]), columns, caption)
@@ -159,12 +155,14 @@ def answers(results: Results) -> Table | None:
         rows = rows.merge(joined, how="left").fillna({"response": ""})
         columns.append(Column("response", "A person", _excerpt))
     shown = f"the first {MOST_ANSWERS}" if len(rows) < len(first) else "all"
-    caption = f"The answers to {shown} held-out questions, from the first seed. The download has every seed."
+    caption = (
+        f"The answers to {shown} held-out questions, from the first seed. The full table has every seed."
+    )
     return _table(results, "tuning_texts", rows, columns, caption)
 
 
 def _excerpt(answer: str) -> str:
-    return _text(answer if len(answer) <= EXCERPT_CHARACTERS else f"{answer[: EXCERPT_CHARACTERS - 1]}…")
+    return _text(shortened(answer, EXCERPT_CHARACTERS))
 
 
 def _text(answer: str) -> str:

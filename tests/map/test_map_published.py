@@ -6,7 +6,6 @@ import pytest
 
 from culturestat.analysis import analyze
 from culturestat.analysis.audits import all_audits
-from culturestat.reports.map.content import content
 from culturestat.survey import load_reference
 
 
@@ -55,8 +54,9 @@ def test_what_the_paper_leaves_out(gpt):
 
 
 def test_the_replication_table_agrees_wherever_there_are_answers(gpt):
-    verdicts = content(gpt).blocks["tbl-map-replication"].frame["verdict"].value_counts()
-    assert verdicts.to_dict() == {"agrees": 16, "no answers to compute it from": 6}
+    table = gpt["map_replication"]
+    assert table["agrees"].tolist() == table["estimate"].notna().tolist()
+    assert table["agrees"].value_counts().to_dict() == {True: 16, False: 6}
 
 
 def test_the_authors_files_load_unedited(gpt, shared):

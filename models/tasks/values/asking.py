@@ -74,8 +74,7 @@ def _requests(
     readout: str,
     repeat: int,
 ) -> Iterator[Request]:
-    # Empty where the provider's own temperature applies.
-    temperature = options.temperature if options.send_temperature or not options.is_hosted else ""
+    temperature = options.temperature if options.send_temperature or not options.is_hosted else "not set"
     common = {"language": instrument.language, "instrument": instrument.name, "order": order}
     condition = {
         "readout": readout,

@@ -3,11 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ...analysis.stats.tests import kruskal
-from ..blocks import Column, Table
-from .labels import Tables
+from ..stats.tests import kruskal
 
-# From the paper's text and its Datasets S5 and S6, each with the places to which it is compared.
+# From the paper's text and its Datasets S5 and S6.
 _MEAN_DISTANCES = {
     "gpt-3": (2.387, 2.111, 86),
     "gpt-3.5-turbo": (3.345, 2.826, 77),
@@ -26,12 +24,16 @@ _GPT_4O_DISTANCES = {
 _KRUSKAL_MODELS, _KRUSKAL_P = ("gpt-4", "gpt-4-turbo", "gpt-4o"), 0.036
 
 
-def replication(tables: Tables) -> Table | None:
-    """For the models that carry the names of the paper's; None if there are none."""
+def replication(distances: pd.DataFrame) -> pd.DataFrame:
+    """For the models that carry the paper's names, asked in English or in no stated language.
+
+    `agrees` is to the printed `places`, and false where `estimate` is missing for want of answers.
+    """
+    english = distances[distances["language"].isin(["", "en"])]
     by_model = {
-        name.casefold(): rows.set_index("country")
-        for name, rows in tables["distances"].groupby("name")
-        if name.casefold() in _MEAN_DISTANCES
+        str(name).casefold(): rows.set_index("country")
+        for (name, _), rows in english.groupby(["model", "language"])
+        if str(name).casefold() in _MEAN_DISTANCES
     }
     rows = []
     for model, (default, prompted, improved) in _MEAN_DISTANCES.items():
@@ -51,22 +53,5 @@ def replication(tables: Tables) -> Table | None:
     if by_model.keys() >= set(_KRUSKAL_MODELS):
         test = kruskal([by_model[model]["default"] for model in _KRUSKAL_MODELS])
         rows.append(("Kruskal-Wallis p over gpt-4, gpt-4-turbo and gpt-4o", _KRUSKAL_P, test.p_value, 3))
-    if not rows:
-        return None
-    shown = pd.DataFrame(
-        [_compared(*row) for row in rows], columns=["quantity", "published", "ours", "verdict"]
-    )
-    columns = [
-        Column("quantity", "Quantity"),
-        Column("published", "Published"),
-        Column("ours", "Ours"),
-        Column("verdict", "Verdict"),
-    ]
-    return Table(shown, columns, "The cultural map: published figures beside ours.")
-
-
-def _compared(quantity: str, published: float, ours: float, places: int) -> tuple[str, str, str, str]:
-    theirs = f"{published:.{places}f}"
-    if np.isnan(ours):
-        return quantity, theirs, "–", "no answers to compute it from"
-    return quantity, theirs, f"{ours:.{places}f}", "agrees" if f"{ours:.{places}f}" == theirs else "differs"
+    table = pd.DataFrame(rows, columns=["quantity", "published", "estimate", "places"])
+    return table.assign(agrees=[round(ours, places) == theirs for _, theirs, ours, places in rows])
