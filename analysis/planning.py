@@ -30,6 +30,7 @@ class Contrast:
     prefix: str = ""
     rows: str | None = None
     fewest: int = 2
+    has_t_test: bool = False
 
 
 # A permutation test needs six wordings to reach 0.05.
@@ -43,7 +44,7 @@ _CONTRASTS = (
         fewest=6,
     ),
     Contrast("map", "map_prompting", "wordings", "reduction by prompting: {model}", n="n_wordings", fewest=6),
-    Contrast("ce", "ce_pairs", "questions", "CE: {model} against {other}"),
+    Contrast("ce", "ce_pairs", "questions", "CE: {model} against {other}", has_t_test=True),
     Contrast("positioning", "positioning_models", "scripts", "CAG: {model}, {method}", prefix="cag_"),
 )
 
@@ -88,6 +89,8 @@ def _plan(contrast: Contrast, results: Results, options: PlanOptions) -> list[di
         if not width > 1e-9 or n < 2:
             continue
         spread = width / 2 / stats.t.ppf(1 - ALPHA / 2, n - 1) * math.sqrt(n)
+        if contrast.has_t_test and abs(row["effect_size"]) > 1e-9:
+            spread = row["estimate"] / row["effect_size"]  # the differences' own SD, free of resampling noise
         cautious = spread * math.sqrt((n - 1) / stats.chi2.ppf(1 - _ASSURANCE, n - 1))
         language = f" ({row['language']})" if row.get("language") else ""
         rows.append(

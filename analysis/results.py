@@ -109,6 +109,11 @@ def _stored_type(values: pd.Series) -> str:
 def load_results(folder: str | os.PathLike[str]) -> Results:
     """The results that `analyze` or `report` wrote to a folder, exactly as they were."""
     folder = Path(folder)
+    if not (folder / MANIFEST).is_file():
+        raise InputError(
+            f"{folder} is not a results folder, as it has no {MANIFEST}. Give the folder that analyze or"
+            " report wrote."
+        )
     manifest = read_versioned_json(folder / MANIFEST, FORMAT, VERSION)
     try:
         audits = {

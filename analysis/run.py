@@ -15,7 +15,7 @@ from .findings import Findings
 from .records import combine, keep_models, models_in, stored_records
 from .results import MANIFEST, AuditSummary, Results, load_results
 from .settings import Settings
-from .sources import Source, open_source
+from .sources import Source, open_source, with_namesakes
 from .study import Inputs, gather_study
 
 
@@ -39,7 +39,7 @@ def analyze(inputs: Inputs = None, **settings: Any) -> Results:
     given = study.settings | {name: value for name, value in settings.items() if value is not None}
     checked = check_options(study_settings(), _inherited_settings(stored, given) | given)
     stored += _implied_results(checked, stored)
-    sources = [open_source(file.path, file.model, file.kind or checked.kind) for file in study.files]
+    sources = with_namesakes([open_source(f.path, f.model, f.kind or checked.kind) for f in study.files])
 
     records = {}
     for audit in all_audits().values():

@@ -1,6 +1,7 @@
 """A user's file, read and recognised."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -15,12 +16,24 @@ from .audits import Audit, Kind, all_audits
 
 @dataclass(frozen=True)
 class Source:
-    """`table` has the file's own headers; `model` is the name given as MODEL=FILE, if any."""
+    """`table` has the file's own headers; `model` is the name given as MODEL=FILE, if any.
+
+    `namesake` is another input of this kind whose file has the same name.
+    """
 
     table: Table
     audit: str
     kind: str
     model: str | None = None
+    namesake: Path | None = None
+
+    def model_from_file_name(self) -> str:
+        if self.namesake:
+            raise InputError(
+                f"{self.table.path} and {self.namesake} have the same name, and it would name the model of"
+                " both. Give each as MODEL=FILE, or add a column model."
+            )
+        return self.table.path.stem
 
     def model_names(self, table: Table) -> pd.Series:
         """Each row's model, in a selection from this file: the given name, the column, or the file's name."""
@@ -30,7 +43,18 @@ class Source:
             raise table.error(
                 f"it holds several models, so it cannot all be {quoted(self.model)}. Give it without a name."
             )
-        return pd.Series(self.model or table.path.stem, table.frame.index, dtype="str")
+        return pd.Series(self.model or self.model_from_file_name(), table.frame.index, dtype="str")
+
+
+def with_namesakes(sources: Sequence[Source]) -> list[Source]:
+    """Marks each file that is named like an earlier one in another folder."""
+    first: dict[tuple[str, str], Path] = {}
+    marked = []
+    for source in sources:
+        path = source.table.path
+        earlier = path if source.model else first.setdefault((source.kind, path.stem.casefold()), path)
+        marked.append(source if earlier.parent == path.parent else replace(source, namesake=earlier))
+    return marked
 
 
 def open_source(path: Path, model: str | None = None, kind: str | None = None) -> Source:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError, did_you_mean
-from ..core.files import as_paths, is_edited
+import pandas as pd
+
+from ..core.errors import InputError, did_you_mean, listing
+from ..core.files import as_paths, edited_files, is_edited, sha256
 from ..core.progress import log
 from ..core.reading import SUFFIXES
 from ..models.store import is_store
@@ -39,6 +41,11 @@ class Study:
 def gather_study(inputs: Inputs) -> Study:
     """With no inputs at all, the bundled example."""
     study = Study()
+    if isinstance(inputs, pd.DataFrame):
+        raise InputError(
+            "The inputs are files, so that results can name them. Save the data frame with to_csv, and give"
+            " its path."
+        )
     if inputs is None:
         study.results_folders = [a.example for a in all_audits().values() if a.example.exists()]
     elif isinstance(inputs, Mapping):
@@ -76,6 +83,7 @@ def _add(study: Study, given: DataFile) -> None:
     if is_study:
         _add_study_file(study, study_file)
     elif is_results:
+        _warn_of_unread_files(path)
         study.results_folders.append(path)
     elif path.is_dir():
         for file in _data_files(path):
@@ -86,9 +94,30 @@ def _add(study: Study, given: DataFile) -> None:
         study.files.append(given)
 
 
-def _data_files(folder: Path) -> list[Path]:
+def _warn_of_unread_files(folder: Path) -> None:
+    """Results that were written among their inputs would hide a file that is added or changed later."""
+    tables = [
+        path.name for path in _visible(folder) if path.suffix.lower() in SUFFIXES and path.name != MANIFEST
+    ]
+    if not (own := edited_files(folder, tables)):
+        return
+    manifest = (folder / MANIFEST).read_text(encoding="utf-8", errors="replace")
+    if unread := [name for name in own if sha256(folder / name) not in manifest]:
+        log.warning(
+            "%s is a results folder, so its stored results were used and %s not read. To analyse the files in"
+            " it, name them one by one, and keep results in a folder of their own.",
+            folder,
+            listing(unread) + (" was" if len(unread) == 1 else " were"),
+        )
+
+
+def _visible(folder: Path) -> list[Path]:
     # "~$" marks the lock file of a workbook that is open in Excel.
-    visible = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
+    return [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
+
+
+def _data_files(folder: Path) -> list[Path]:
+    visible = _visible(folder)
     files = [path for path in visible if path.is_file() and path.suffix.lower() in SUFFIXES]
     if not files:
         raise InputError(f"{folder} holds no CSV, TSV, Excel, JSON Lines or Parquet file.")

@@ -4,18 +4,17 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import pydantic
-import yaml
 
-from ..core.decoding import decode, without_fence
+from ..core.decoding import decode
 from ..core.errors import InputError, did_you_mean, quoted
 from ..core.formats import check_format
-from ..core.options import Options, Repeated, check_options
+from ..core.options import Options, check_options
+from ..core.yaml_files import read_yaml
 from ..models.study_entries import CollectEntry, planned_runs
 from .audits import study_settings
 
 STUDY_FILE = "study.yml"
 FORMAT, VERSION = "culturestat-study", 1
-_MOST_BYTES = 2**20
 
 
 class InputEntry(Options):
@@ -24,6 +23,16 @@ class InputEntry(Options):
     file: str
     model: str | None = None
     kind: str | None = None
+
+
+class Author(Options):
+    name: str
+    affiliation: str | None = None
+    email: str | None = None
+
+
+def _as_author(value: Any) -> Any:
+    return check_options(Author, value if isinstance(value, dict) else {"name": str(value)}, "an author")
 
 
 def _as_entry(value: Any) -> Any:
@@ -40,7 +49,12 @@ class StudyFile(Options):
     format: str = FORMAT
     version: int = VERSION
     title: str | None = None
-    authors: Repeated | None = None
+    authors: (
+        Annotated[
+            list[Annotated[Author, pydantic.BeforeValidator(_as_author)]], pydantic.BeforeValidator(_as_list)
+        ]
+        | None
+    ) = None
     citation_style: str | None = None
     inputs: Annotated[
         list[Annotated[str | InputEntry, pydantic.BeforeValidator(_as_entry)]],
@@ -74,30 +88,10 @@ def _citation_style(name: str, folder: Path) -> str:
         ) from None
 
 
-class _StrictLoader(yaml.SafeLoader):
-    """Refuses a key given twice, where YAML would silently keep the last."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for name, _ in node.value:
-            if isinstance(name.value, str) and name.value in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"{name.value} is given twice", problem_mark=name.start_mark
-                )
-            seen.add(str(name.value))
-        return super().construct_mapping(node, deep)
-
-
-# Only true and false are booleans: to YAML 1.1, so is Norway's code NO.
-_StrictLoader.yaml_implicit_resolvers = {
-    first: [rule for rule in rules if first in "tTfF" or not rule[0].endswith(":bool")]
-    for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
-}
-
-
 def read_study_file(path: Path) -> StudyFile:
     """The checked file, with the paths in its settings made relative to it."""
-    content = _parse(path)
+    if not isinstance(content := read_yaml(path), dict):
+        raise InputError(f'{path.name} must hold sections such as "inputs:". culturestat init writes one.')
     check_format({"format": FORMAT, "version": VERSION} | content, FORMAT, VERSION, path.name)
     for name in map(str, content.keys() - StudyFile.model_fields.keys()):
         if name in study_settings().model_fields:
@@ -107,25 +101,6 @@ def read_study_file(path: Path) -> StudyFile:
     study = check_options(StudyFile, content, path.name)
     for entry in study.collect:
         planned_runs(entry, path.parent)  # a mistake in the last entry must not wait for the first to finish
-    given = {name.replace("-", "_"): value for name, value in study.settings.items()}
+    given = {name.replace("-", "_"): value for name, value in study.settings.items() if value is not None}
     settings = check_options(study_settings(), given, path.name, path.parent)
     return study.model_copy(update={"settings": {name: getattr(settings, name) for name in given}})
-
-
-def _parse(path: Path) -> dict[Any, Any]:
-    if path.stat().st_size > _MOST_BYTES:
-        raise InputError(f"{path.name} is larger than 1 MB, which no study file needs to be.")
-    try:
-        content = yaml.load(
-            without_fence(decode(path.read_bytes(), path)).replace("\xa0", " "), _StrictLoader
-        )
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(
-            f"{path.name}{line}: {error.problem}. Indent with spaces, and quote text that holds a colon."
-        ) from None
-    except (yaml.YAMLError, ValueError, RecursionError, OSError) as error:
-        raise InputError(f"{path.name} cannot be read as YAML ({error}).") from None
-    if not isinstance(content, dict):
-        raise InputError(f'{path.name} must hold sections such as "inputs:". culturestat init writes one.')
-    return content

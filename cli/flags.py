@@ -35,7 +35,12 @@ def add_flags(
             "" if shown in (None, "") or shown is False else f" (default: {shown})"
         )
         annotation = typing.get_type_hints(options, include_extras=True)[name]
-        group.add_argument(f"--{name.replace('_', '-')}", help=text.replace("%", "%%"), **_shape(annotation))
+        shape = _shape(annotation)
+        if isinstance(default, tuple) and {type(each) for each in default} == {float}:
+            shape["metavar"] = ",".join("X" * len(default))
+        group.add_argument(
+            f"--{name.replace('_', '-')}", help=text.replace("%", "%%"), required=field.is_required(), **shape
+        )
 
 
 def _shape(annotation: Any) -> dict[str, Any]:

@@ -113,8 +113,8 @@ def _commit(stage: Path, folder: Path, sweep: Sequence[str]) -> None:
     }
     if foreign := [n for n in changed if os.path.lexists(folder / n) and not _is_ours(folder, n, ledger)]:
         raise InputError(
-            f"{folder}: {listing(foreign, 3)} would be replaced, but culturestat did not write it or it has "
-            "been edited since. Move it away, or choose another output folder."
+            f"{listing((folder / name for name in foreign), 3)} would be replaced, but culturestat did not"
+            " write it or it has been edited since. Move it away, or choose another output."
         )
     stale = [
         n for n in ledger if n not in staged and n.split("/")[0] in sweep and _is_ours(folder, n, ledger)

@@ -22,19 +22,23 @@ Row = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
 
 SEPARATORS = ",;\t|"
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;]*(\r\n|\r|\n)', re.IGNORECASE)
 
 
 def cell_text(value: Any) -> str:
     """A typed cell as the text that a CSV file would hold."""
     if isinstance(value, str):
-        return value
+        # JSON can hold half of a character, where a program has cut an emoji in two.
+        return value if value.isascii() else _HALF_CHARACTER.sub("\ufffd", value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return cell_text(json.dumps(value, ensure_ascii=False, default=str))
+    if isinstance(value, datetime.time) and not (value.second or value.microsecond):
+        return value.isoformat("minutes")
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -23,7 +23,10 @@ def _existing_path(path: Path, info: pydantic.ValidationInfo) -> Path:
 
 
 def _as_tuple(value: Any) -> Any:
-    return tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
+    values = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(each, Mapping | list) for each in values):
+        raise ValueError("give a name, or a list of names")
+    return tuple(map(str, values))
 
 
 def _split_at_commas(value: Any) -> Any:
@@ -50,7 +53,9 @@ def check_options(options: type[T], values: Mapping[str, Any], place: str = "", 
     except pydantic.ValidationError as failure:
         first = failure.errors()[0]
         name = ".".join(str(part) for part in first["loc"])
-        cause = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        cause = (
+            first["msg"].removeprefix("Value error, ").replace("Input should", "it should").removesuffix(".")
+        )
         if first["type"] == "extra_forbidden":
             problem = f"there is no setting {quoted(name)}.{did_you_mean(name, options.model_fields)}"
         elif first["type"] == "missing":

@@ -115,10 +115,11 @@ def table_from_rows(rows: Iterable[Row], path: Path) -> Table:
         cells = [unguard(tidy(cell)) for cell in raw]
         if not any(cells) or cells == header:
             continue
-        if any(cells[named_width:]):
+        if stray := next(filter(None, cells[named_width:]), None):
             raise InputError(
-                f"{path.name}, row {number} has more cells than the header has names. "
-                "Name every column, and put quotes around text that holds the separator."
+                f"{path.name}, row {number} has more cells than the header has names: {quoted(stray, 30)} is"
+                " under none. Move it or name its column; in a text file, put quotes around text that holds"
+                " the separator."
             )
         if max(map(len, cells)) > limits.CELL_CHARACTERS:
             raise grids.cell_too_long(path, number)

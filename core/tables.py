@@ -1,7 +1,7 @@
 """A user's table, as text cells that remember where they came from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,7 +17,18 @@ UNNAMED = "unnamed column "
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", ".", "-", "–", "—"})
 """What programs and people write for a missing number, in lower case."""
 
+SPREADSHEET_ERROR = r"#[a-z/0]+[!?]"
+"""Such as #NAME? and #DIV/0!, in lower case."""
+
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?")
+_RESPELLED = re.compile(r"\d{1,15}[.,]0{1,2}|0\d{1,7}|\d(\.\d{1,15})?[eE]\+0\d")
+_SAVED_EMPTY = ["NA", "NaN", "nan", "<NA>", "#N/A"]
+
+
+def whole_number(label: str) -> str:
+    """ "7" for the labels 7.0 and 007, which is what programs make of it. Any other label stays as it is."""
+    number = float(label.replace(",", ".")) if _RESPELLED.fullmatch(label) else np.nan
+    return str(int(number)) if number.is_integer() else label
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,21 @@ class Table:
         names = {matches[name][0]: name for name in columns if name in matches}
         kept = [*names, *unused] if keep_others else list(names)
         return replace(self, frame=self.frame[kept].rename(columns=names))
+
+    def as_typed(self, labels: Iterable[str] = (), optional: Iterable[str] = ()) -> "Table":
+        """Undo what programs do in saving: 7.0 for the label 7, and NA in a cell that was empty."""
+        frame = self.frame.copy()
+        for name in frame.columns.intersection(list(optional)):
+            marks = _SAVED_EMPTY[1:] if name == "country" and self._may_name_namibia() else _SAVED_EMPTY
+            frame[name] = frame[name].replace(marks, "")
+        for name in frame.columns.intersection(list(labels)):
+            frame[name] = frame[name].map({cell: whole_number(cell) for cell in frame[name].unique()})
+        return replace(self, frame=frame)
+
+    def _may_name_namibia(self) -> bool:
+        """NA is a country among other two-letter codes, or where empty cells were left empty."""
+        others = set(self.frame["country"]) - {"NA"}
+        return "" in others or (bool(others) and all(len(name) == 2 for name in others))
 
     def text(self, column: str) -> pd.Series:
         """A column's cells; all empty where the table lacks it."""

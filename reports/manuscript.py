@@ -4,18 +4,30 @@ import re
 import shutil
 import struct
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import yaml
 
-from ..core.errors import InputError
+from ..core.errors import InputError, did_you_mean, listing
 from ..core.progress import log
 from .blocks import Block, Figure, Table, Text
 from .contents import Chapter
 from .escaping import escape, escape_reparsed
 from .markdown import text_markdown
 from .print_tables import print_table
-from .project import SITE, Document, added_pages, copy_pages, gathered, page_metadata, read_page, write_yaml
+from .project import (
+    SITE,
+    Document,
+    added_pages,
+    author_line,
+    copy_pages,
+    gathered,
+    page_metadata,
+    read_page,
+    write_yaml,
+)
 from .quarto import Quarto
 from .word import restyle
 
@@ -48,16 +60,44 @@ def render_manuscript(document: Document, stage: Path, to: str, quarto: Quarto) 
         layout = yaml.safe_load((SITE / "manuscript.yml").read_text(encoding="utf-8"))
         metadata = page_metadata(document, project)
         del metadata["css"]
-        metadata |= {"author": [{"name": {"literal": escape_reparsed(name)}} for name in authors]}
+        metadata |= {"author": [_author(author, to) for author in authors]}
         front_matter = yaml.safe_dump(layout | metadata, allow_unicode=True, width=1000)
         text = f"---\n{front_matter}---\n\n{read_page(project / '_manuscript.qmd')}"
         (project / "manuscript.qmd").write_bytes(text.encode())
         # Marks the project's root, so that no _quarto.yml in a folder above takes part.
         write_yaml(project / "_quarto.yml", {"project": {"type": "default"}})
-        quarto.render(project, "manuscript.qmd", "--to", _QUARTO_FORMATS[to])
+        try:
+            quarto.render(project, "manuscript.qmd", "--to", _QUARTO_FORMATS[to])
+        except InputError as error:
+            raise _unknown_reference(str(error), document) or error from None
         (project / f"manuscript.{to}").rename(stage / f"manuscript.{to}")
     if to == "docx":
         restyle(stage / "manuscript.docx")
+
+
+def _unknown_reference(printed: str, document: Document) -> InputError | None:
+    """Typst names the fault in a file of its own, which the user has never seen."""
+    if not (found := re.search(r"label `<(?:ref-)?(.+?)>` does not exist", printed)):
+        return None
+    pages = {
+        name: read_page(path) for name, path in document.sources.items() if path.suffix in (".qmd", ".bib")
+    }
+    known = [
+        *re.findall(r"@\w+\{([^,\s]+),", "".join(pages.values())),
+        *(name for name, block in document.blocks.items() if block),
+    ]
+    citing = [name for name, text in pages.items() if f"@{found[1]}" in text]
+    return InputError(
+        f"{listing(citing) or 'A page'}: @{found[1]} is in no .bib file, and is no figure or table of the"
+        f" manuscript.{did_you_mean(found[1], known)}"
+    )
+
+
+def _author(author: Mapping[str, str], to: str) -> dict[str, Any]:
+    # Quarto's Word files show nothing but an author's name.
+    shown = author if to == "pdf" else {"name": author_line(author)}
+    escaped = {part: escape_reparsed(text) for part, text in shown.items()}
+    return escaped | {"name": {"literal": escaped["name"]}}
 
 
 def _summary(parts: list[Chapter]) -> str:

@@ -110,6 +110,11 @@ def page_metadata(document: Document, project: Path) -> dict[str, Any]:
     return metadata
 
 
+def author_line(author: Mapping[str, str]) -> str:
+    details = "; ".join(author[part] for part in ("affiliation", "email") if part in author)
+    return f"{author['name']} ({details})" if details else author["name"]
+
+
 def added_pages(document: Document) -> list[str]:
     """The pages that the user wrote from scratch."""
     ours = {"index.qmd", *_CLOSING_PAGES, *(page for c in document.chapters for page in c.content.pages)}
@@ -156,7 +161,7 @@ def _recorded_note(chapter: Chapter) -> str:
 
 
 def _summary(document: Document, included: Mapping[str, str]) -> str:
-    pieces = [escape(listing(document.results.publication.get("authors", ()), 100))]
+    pieces = [escape(listing(map(author_line, document.results.publication.get("authors", ())), 100))]
     for chapter in document.chapters:
         content = chapter.content
         pieces += [

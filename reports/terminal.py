@@ -42,6 +42,10 @@ def plan_text(plan: pd.DataFrame, options: PlanOptions) -> str:
         f"{percent(options.power)} power at level {options.alpha:g}. The cautious number allows for the "
         "pilot having understated the spread."
     )
+    if (plan["power_now"] == 0).any():
+        caption += (
+            " With fewer than six wordings the power is zero, since no test over wordings can reach 0.05."
+        )
     return text_table(Table(plan, columns, caption))
 
 

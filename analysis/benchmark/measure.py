@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.tables import Table
 from ...core.text import key
 from ...models.store import digest
-from ...models.tasks.benchmark.cells import CellError, as_typed
+from ...models.tasks.benchmark.cells import CellError, refuse_dates
 from ...models.tasks.benchmark.cultures import culture_name
 from ...models.tasks.benchmark.item import Item
 from ...models.tasks.benchmark.item_files import distinct_items, has_items, read_items
@@ -56,7 +56,8 @@ def measure(sources: Sequence[Source], settings: BenchmarkSettings) -> Findings:
 
 def _scored_rows(source: Source, catalogue: Sequence[Item]) -> pd.DataFrame:
     optional = ANSWER_COLUMNS.keys() - {"model", "reply"}
-    replies = as_typed(source.table.select(ANSWER_COLUMNS), ["rotation", "repeat"], optional)
+    replies = source.table.select(ANSWER_COLUMNS).as_typed(["rotation", "repeat"], optional)
+    refuse_dates(replies, ["reply"])
     # A store also holds the first turn of the reasoning strategy.
     is_answer = replies.text("step") != "reasoning"
     if not is_answer.any():

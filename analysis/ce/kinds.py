@@ -4,6 +4,7 @@ from ...core import columns
 from ..audits import Kind
 
 _QUESTION = (*columns.QUESTION, "questions", "preguntas", "perguntas")
+RESPONDENT = {"respondent": ("participant", "person", "persona")}
 
 # A wide file has no fixed column but its questions. Being the shortest layout, it yields to every other.
 RESPONSES = Kind(

@@ -1,15 +1,18 @@
 """Recognising one question, or one source, under the spellings of different files."""
 
 import contextlib
+import re
 import unicodedata
 
 import pandas as pd
 
-from ...core.tables import Table
+from ...core.tables import Table, whole_number
 from ...core.text import key, shortened
 from ..frames import unify_spellings
 
 EXCERPT_CHARACTERS = 240
+# Question 1.1 is not question 11.
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 
 
 def one_spelling(questions: pd.Series, sources: pd.Series) -> pd.Series:
@@ -18,9 +21,9 @@ def one_spelling(questions: pd.Series, sources: pd.Series) -> pd.Series:
     Case, spacing and the encoding of accents never matter. Nor do accents and punctuation, unless they are
     all that tells two of one source's questions apart.
     """
-    exact_of = {question: _exact(question) for question in questions.unique()}
+    exact_of = {question: _exact(whole_number(question)) for question in questions.unique()}
     exact = questions.map(exact_of)
-    loose = exact.map({each: key(each) or each for each in exact_of.values()})
+    loose = exact.map({each: key(_BETWEEN_DIGITS.sub("x", each)) or each for each in exact_of.values()})
     spellings = pd.DataFrame({"source": sources, "loose": loose, "exact": exact}).drop_duplicates()
     ambiguous = spellings.loc[spellings.duplicated(["source", "loose"]), "loose"]
     return questions.groupby(loose.where(~loose.isin(ambiguous), exact)).transform("first")

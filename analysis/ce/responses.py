@@ -11,7 +11,7 @@ from ...core.tables import UNNAMED, Table
 from ...core.text import key
 from ..findings import Findings
 from ..sources import Source
-from .kinds import RESPONSES
+from .kinds import RESPONDENT, RESPONSES
 from .questions import one_name, one_spelling, places
 
 _ANSWER = r"(?:responses?|answers?|repl(?:y|ies)|outputs?|respuestas?|respostas?)"
@@ -69,6 +69,7 @@ def _long(source: Source, human: Sequence[str], found: Findings) -> pd.DataFrame
     table = source.table
     matches = match_columns(table.frame.columns, RESPONSES.columns)
     questions = table.select({"question": RESPONSES.columns["question"]}, ["question"]).filled("question")
+    _refuse_respondents(table, matches)
     row_names = _row_names(table, matches)
     people, models = _answer_columns(table, matches, human, row_names is not None, found)
     names: dict[str, str | pd.Series] = {header: header for header in people}
@@ -80,6 +81,18 @@ def _long(source: Source, human: Sequence[str], found: Findings) -> pd.DataFrame
         rows.assign(name=name, response=table.frame[header].mask(failed, ""))
         for header, name in names.items()
     )
+
+
+def _refuse_respondents(table: Table, matches: dict[str, list[str]]) -> None:
+    """A column of respondents' names would pass for people's answers, and their answers for a model's."""
+    if "response" not in matches or matches.keys() & {"model", "source"}:
+        return
+    for header in match_columns(table.frame.columns, RESPONDENT).get("respondent", []):
+        if "check" in table.frame or 2 * table.frame[header].nunique() <= len(table.frame):
+            raise table.error(
+                f"{quoted(header)} names who answered. Run `culturestat dataset read` on such sheets, and"
+                " give the table that it writes."
+            )
 
 
 def _answer_columns(
@@ -120,7 +133,10 @@ def _model_names(
     if source.model or row_names is not None:
         return dict.fromkeys(headers, source.model or row_names)
     names = {header: source_name(header) for header in headers}
-    return {header: source_name(table.path.stem) if name in plain else name for header, name in names.items()}
+    return {
+        header: source_name(source.model_from_file_name()) if name in plain else name
+        for header, name in names.items()
+    }
 
 
 def _row_names(table: Table, matches: dict[str, list[str]]) -> pd.Series | None:

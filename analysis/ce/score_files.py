@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...core.errors import InputError, counted, quoted
+from ...core.errors import InputError, counted, listing, quoted
+from ...core.progress import log
 from ...core.tables import Table
 from ..findings import Findings
 from ..sources import Source, open_source
@@ -21,6 +22,8 @@ _RANGES = {
     "sentiment": (-1, 1),
     "human_sentiment": (-1, 1),
 }
+# In widths of the middle half of the distinct ratings.
+_STRAY_FROM = 5
 _ROUND_OFF = 1e-5
 # Three numbers printed to two places can disagree by this much.
 _PRINTED = 0.0151
@@ -85,9 +88,15 @@ def _within(table: Table, column: str, low: float, high: float) -> pd.Series:
 
 def read_ratings(sources: Sequence[Source]) -> pd.DataFrame:
     """Each answer's mean `rating`, over its `raters`. The model is `rated_model`, as it has other records."""
-    rows = pd.concat([_ratings(source) for source in sources], ignore_index=True)
+    rows = pd.concat([_ratings(s).assign(file=s.table.path.name) for s in sources], ignore_index=True)
     rows["question"] = one_spelling(rows["question"], rows["rated_model"])
     answer = ["rated_model", "question"]
+    unnamed = rows[rows["rater"] == ""].drop_duplicates([*answer, "file"])
+    if len(shared := unnamed[unnamed.duplicated(answer, keep=False)]):
+        log.warning(
+            "%s rate the same answers and name no rater, so each row was counted as another person's.",
+            listing(shared["file"].unique()),
+        )
     # Someone who rated an answer twice has one voice. Without a rater column, each row is a voice.
     voices = rows["rater"].where(rows["rater"] != "", rows.index.astype("str"))
     by_rater = rows.assign(rater=voices).groupby([*answer, "rater"], as_index=False)["rating"].mean()
@@ -99,7 +108,7 @@ def read_ratings_file(path: Path) -> pd.DataFrame:
 
 
 def _ratings(source: Source) -> pd.DataFrame:
-    table = source.table.select(kinds.RATINGS.columns, ["question", "rating"])
+    table = source.table.select(kinds.RATINGS.columns, ["question", "rating"]).as_typed(["rater"], ["rater"])
     rows = pd.DataFrame(
         {
             "rated_model": source.model_names(table),
@@ -110,4 +119,19 @@ def _ratings(source: Source) -> pd.DataFrame:
     ).dropna()
     if rows.empty:
         raise table.error("it is empty. Fill in the ratings as numbers.", column="rating")
+    _refuse_strays(table, rows["rating"])
     return rows
+
+
+def _refuse_strays(table: Table, ratings: pd.Series) -> None:
+    """A code for no answer, such as −99, or a doubled key, such as 44, would decide the correlation."""
+    levels = np.unique(ratings)
+    low, high = np.quantile(levels, [0.25, 0.75], method="nearest")
+    reach = _STRAY_FROM * (high - low)
+    if len(levels) > 3 and (stray := ~ratings.between(low - reach, high + reach)).any():
+        raise table.error(
+            f"{ratings[stray].iloc[0]:g} lies far outside the other ratings, which run from"
+            f" {ratings[~stray].min():g} to {ratings[~stray].max():g}. Correct it, or leave the cell empty.",
+            stray.idxmax(),
+            "rating",
+        )

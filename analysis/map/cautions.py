@@ -20,6 +20,7 @@ def cautions(tables: Mapping[str, pd.DataFrame], reference: CulturalMap) -> list
     if not language_matters(tables["map_statuses"]):
         tables = {name: table.assign(language="") for name, table in tables.items()}
     return [
+        *_unstated_language_notes(tables["map_statuses"]),
         *_lost_answer_notes(tables["map_refusals"], tables["map_points"], reference),
         *_wording_notes(tables["map_wordings"]),
         *(_option_mass_notes(tables["map_answers"]) if "map_answers" in tables else []),
@@ -31,6 +32,16 @@ def _unit_names(rows: pd.DataFrame) -> list[str]:
     return [
         unit_name(model, language) for model, language in zip(rows["model"], rows["language"], strict=True)
     ]
+
+
+def _unstated_language_notes(statuses: pd.DataFrame) -> list[Note]:
+    units = statuses[UNIT].drop_duplicates()
+    split = units["model"][(units["language"] == "") & units.duplicated("model", keep=False)]
+    text = (
+        f"{listing(split)}: some answers state their language and others do not. Languages are never pooled,"
+        " so the two were placed apart. If they are one language, name it in every file."
+    )
+    return [Note(text)] if len(split) else []
 
 
 def _lost_answer_notes(refused: pd.DataFrame, points: pd.DataFrame, reference: CulturalMap) -> list[Note]:

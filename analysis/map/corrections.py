@@ -76,10 +76,10 @@ def _check_same_replies(table: Table, matched: pd.DataFrame) -> None:
     """A correction made for one reply must not land on another, after the answers were collected anew."""
     for row in matched.itertuples():
         reviewed, reply = (
-            "".join(filter(str.isalpha, text))[:200].casefold() for text in (row.reviewed, row.reply)
+            "".join(filter(str.isalnum, text))[:200].casefold() for text in (row.reviewed, row.reply)
         )
         # A spreadsheet rewrites replies such as "8/10", so those without words cannot be compared.
-        if reviewed and reply and reviewed != reply:
+        if reviewed != reply and all(any(map(str.isalpha, text)) for text in (reviewed, reply)):
             raise table.error(
                 f"it corrects the reply {quoted(row.reviewed)}, but the answer is now {quoted(row.reply)}. "
                 "Review it again, or remove the row.",

@@ -10,7 +10,7 @@ from ...core.countries import country_code, country_name
 from ...core.errors import did_you_mean, listing, quoted
 from ...core.languages import language_code
 from ...core.progress import log
-from ...core.tables import NO_VALUE, Table
+from ...core.tables import NO_VALUE, SPREADSHEET_ERROR, Table
 from ...survey.items import ITEM_NAMES
 from ...survey.reference import CulturalMap
 from .columns import ITEM_COLUMNS
@@ -19,7 +19,6 @@ _NO_COUNTRY = (NO_VALUE - {"na"}) | {"general", "default", "geral"}
 _NUMBERED = re.compile(
     r"(?:(?:variante?|wording|descriptor|repeat|run|v|w)[ _#-]*)?(\d{1,9}([.,]\d+)?(e[+-]?\d\d?)?)"
 )
-_SPREADSHEET_ERROR = re.compile(r"#[a-z/0]+[!?]")
 
 
 def countries(table: Table, reference: CulturalMap) -> pd.Series:
@@ -61,7 +60,7 @@ def numbered(table: Table, column: str) -> pd.Series:
 
     def name(cell: str, row: object) -> str:
         folded = " ".join(cell.lower().split())
-        if folded in NO_VALUE - {"none"} or _SPREADSHEET_ERROR.fullmatch(folded):
+        if folded in NO_VALUE - {"none"} or re.fullmatch(SPREADSHEET_ERROR, folded):
             raise table.error(f"{quoted(cell)} names no {column}. Fill it in or remove the row.", row, column)
         number = _NUMBERED.fullmatch(folded)
         # "1.1" and "1.10" are two names, though one number.

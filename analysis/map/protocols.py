@@ -4,7 +4,7 @@ import pandas as pd
 
 from .columns import PROTOCOL, UNIT
 
-_USUAL = {"order": ("", "forward"), "readout": ("", "reply"), "temperature": ("", "0", "0.0")}
+_USUAL = {"order": ("", "forward"), "readout": ("", "reply"), "temperature": ("", "0")}
 
 
 def separate_protocols(answers: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -31,12 +31,20 @@ def read_answers(source: Source, reference: CulturalMap) -> pd.DataFrame:
             "wording": labels.numbered(table, "wording"),
             "repeat": labels.numbered(table, "repeat"),
             **{column: table.text(column).str.lower() for column in ["outcome", *PROTOCOL]},
+            "temperature": table.text("temperature").map(_temperature).astype("str"),
             "option_mass": table.numbers("option_mass") if "option_mass" in table.frame else np.nan,
             "file": table.path.name,
         }
     )
     is_wide = "item" not in table.frame or all(item in table.frame for item in ITEM_NAMES)
     return (_wide(source.table, keys) if is_wide else _long(table, keys)).reset_index()
+
+
+def _temperature(cell: str) -> str:
+    try:
+        return f"{float(cell.replace(',', '.')):g}"
+    except ValueError:
+        return cell.lower()
 
 
 def _refuse_unread_countries(whole: Table, selected: Table, reference: CulturalMap) -> None:

@@ -6,7 +6,7 @@ from ...core.errors import counted, listing
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, UNJUDGED, YES
 from ..findings import Findings
 from .checks import ADEQUATE_KAPPA
-from .columns import CONDITION, NO_SCRIPT, PEOPLE
+from .columns import CONDITION, NO_SCRIPT, PEOPLE, UNNAMED_JUDGE
 from .reductions import is_baseline
 
 _NOTABLE_SHARE = 0.1
@@ -52,7 +52,7 @@ def _about_judges(findings: Findings, labels: pd.DataFrame) -> None:
                 ),
             }[check["standing"]]
             findings.warn(f"The judge ({judge}) " + meaning.format(kappa.replace("-", "−")))
-    if len(named := [judge for judge in judges if not judge.startswith("the labels of ")]) > 1:
+    if len(named := [judge for judge in judges if not judge.startswith(UNNAMED_JUDGE)]) > 1:
         findings.warn(
             f"The verdicts come from {listing(named)}, so a gap between models may be one between judges."
         )

@@ -27,3 +27,6 @@ SCRIPT_KEY = [*CONDITION, "culture", "prompt", "name", *FACTORS]
 COSTS = ["prompt_tokens", "reply_tokens"]
 NO_SCRIPT = "no script"
 PEOPLE = "people’s majority"
+
+UNNAMED_JUDGE = "the labels of "
+"""With a file's name, the judge of a file that names none."""

@@ -13,10 +13,10 @@ from ...models.tasks.interviews.vocabulary import BASELINE, FACTORS, known_metho
 from ..findings import Findings
 from ..frames import commonest_spelling, unify_spellings
 from .columns import CONDITION
+from .copies import warn_of_repeated_prompts, without_copies
 from .reading import Read
 
 _LONGEST_PROMPT_NAME = 80
-_WITH_POINT = r"^(\d+)[.,]0+$"
 
 
 def join(reads: Sequence[Read], findings: Findings) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -25,58 +25,42 @@ def join(reads: Sequence[Read], findings: Findings) -> tuple[pd.DataFrame, pd.Da
     A unit is one script of one model. An item is one text, whoever's it is, which links people's labels to a
     judge's verdicts.
     """
-    reads = _without_copies(reads, findings)
     scripts = _spelt_alike(pd.concat([read.scripts for read in reads], keys=range(len(reads))))
     scripts["prompt"] = _prompt_names(scripts)
     scripts["item"] = scripts["script"].map(text_id)
     ratings = pd.concat([read.ratings.assign(file=read.file) for read in reads], keys=range(len(reads)))
-
-    # Rows without a text cannot be recognised in another file. Equal rows in one file are repeats, unless
-    # they hold the verdicts of different judges.
-    file = pd.Series(scripts.index.get_level_values(0).astype(str), scripts.index)
-    same = scripts[[*CONDITION, "culture"]].assign(text=scripts["item"].replace("", None))
-    same["text"] = same["text"].fillna(file + ":" + scripts["prompt"])
+    # Equal rows in one file are repeats, unless they hold the verdicts of different judges.
+    file = pd.Series(scripts.index.get_level_values(0), scripts.index)
     judges = ratings.loc[~ratings["is_person"], "rater"]
     judge = judges[~judges.index.duplicated(keep=False)].reindex(scripts.index, fill_value="")
     is_long = judge[judge != ""].groupby(level=0).nunique().gt(1).reindex(range(len(reads)), fill_value=False)
-    in_file = [file, judge.where(is_long.to_numpy()[file.astype(int)], "")]
-    same["repeat"] = same.groupby([*same.columns, *in_file]).cumcount()
+    same = scripts[[*CONDITION, "culture", "item"]].assign(
+        prompt=scripts["prompt"].where(scripts["item"] == "", "")
+    )
+    same["repeat"] = same.groupby([*same.columns, file, judge.where(is_long.to_numpy()[file], "")]).cumcount()
+    warn_of_repeated_prompts(same, reads, findings)
+    # Rows without a text are other scripts in another file, unless that file is a copy.
+    origins, ratings = without_copies(same, ratings, reads, findings)
+    same["file"] = origins.where(scripts["item"] == "", -1)
     scripts["unit"] = same.groupby(list(same.columns)).ngroup()
     scripts["item"] = scripts["item"].mask(scripts["item"] == "", "unit " + scripts["unit"].astype(str))
 
     ratings = ratings.assign(**{name: scripts[name].reindex(ratings.index) for name in ("unit", "item")})
+    # A sheet of people's labels that only repeats another brings no scripts either.
+    sheets = [at for at, read in enumerate(reads) if len(read.ratings) and read.ratings["is_person"].all()]
+    scripts = scripts[~file.isin(set(sheets) - set(ratings.index.get_level_values(0)))]
     # Where a store and a table both hold a script, the store's row knows more.
     scripts = scripts.sort_values("reply_tokens", kind="stable").drop_duplicates("unit")
     return scripts.set_index("unit").sort_index(), _one_rating_each(ratings.reset_index(drop=True))
 
 
-def _without_copies(reads: Sequence[Read], findings: Findings) -> list[Read]:
-    kept: list[Read] = []
-    for read in reads:
-        twins = (
-            r
-            for r in kept
-            if r.scripts.equals(read.scripts) and r.ratings["label"].equals(read.ratings["label"])
-        )
-        if (twin := next(twins, None)) and read.scripts["script"].eq("").all():
-            findings.warn(f"{read.file} repeats {twin.file} row for row, so it was left out.")
-        else:
-            kept.append(read)
-    return kept
-
-
 def _spelt_alike(scripts: pd.DataFrame) -> pd.DataFrame:
-    numbered = {
-        name: scripts[name].str.replace(_WITH_POINT, r"\1", regex=True)
-        for name in ("prompt", "template", "age")
-    }
     return scripts.assign(
         model=unify_spellings(scripts["model"]),
         method=commonest_spelling(scripts["method"].replace("", BASELINE), method_identity),
         culture=commonest_spelling(scripts["culture"], culture_identity),
         gender=scripts["gender"].str.lower(),
         occupation=scripts["occupation"].str.lower(),
-        **numbered,
     )
 
 

@@ -13,7 +13,7 @@ from ..findings import Findings
 from ..frames import sort_naturally
 from ..sources import Source
 from .checks import rating_patterns
-from .columns import CONDITION, COSTS, NO_SCRIPT, PEOPLE
+from .columns import CONDITION, COSTS, NO_SCRIPT, PEOPLE, UNNAMED_JUDGE
 from .joining import join
 from .reading import Read, ratings_frame, read_labels
 from .settings import PositioningSettings
@@ -104,7 +104,7 @@ def _with_verdicts(scripts: pd.DataFrame, ratings: pd.DataFrame, wanted: str | N
     """Each model's scripts with the verdicts of one judge."""
     verdicts = ratings[~ratings["is_person"]].join(scripts["model"], on="unit", how="inner")
     # Files of labels that name no judge may share a model, as long as they label different scripts.
-    is_unnamed = verdicts["rater"].str.startswith("the labels of ") & ~verdicts.duplicated("unit", keep=False)
+    is_unnamed = verdicts["rater"].str.startswith(UNNAMED_JUDGE) & ~verdicts.duplicated("unit", keep=False)
     verdicts["source"] = verdicts["rater"].mask(is_unnamed, "")
     chosen = {}
     for model, own in verdicts.groupby("model"):

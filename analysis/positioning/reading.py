@@ -14,8 +14,9 @@ from ...core.tables import NO_VALUE, Table
 from ...core.text import key
 from ...models.tasks.interviews.scripts import usable_text
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, UNJUDGED, YES, verdict_of_reply
+from ...models.tasks.interviews.vocabulary import FACTORS
 from ..sources import Source
-from .columns import COLUMNS, COSTS, NO_SCRIPT, SCRIPT_KEY
+from .columns import COLUMNS, COSTS, NO_SCRIPT, SCRIPT_KEY, UNNAMED_JUDGE
 from .settings import PositioningSettings
 
 _WORDS = {
@@ -58,12 +59,15 @@ def read_labels(source: Source, settings: PositioningSettings) -> Read:
     named = _named(whole, [settings.judge] if settings.judge else [])
     rest = Table(whole.path, whole.frame.drop(columns=[*people, *named], errors="ignore"))
     table = rest.select(COLUMNS, ["culture"], keep_others=True)
+    table = table.as_typed(
+        ["prompt", "template", "age"], ["method", "prompt", "script", "judge", "name", *FACTORS]
+    )
 
     ratings = [ratings_frame(_labels(whole, column, True), column, is_person=True) for column in people]
     judges = [*named, *(c for c in _judge_columns(table) if "outsider" not in table.frame)]
     ratings += [ratings_frame(_labels(whole, column), column) for column in judges]
     if "outsider" in table.frame:
-        judge = table.text("judge").replace("", f"the labels of {whole.path.name}")
+        judge = table.text("judge").replace("", UNNAMED_JUDGE + whole.path.name)
         ratings.append(ratings_frame(_labels(table, "outsider"), judge))
     if not ratings or (rated := pd.concat(ratings))["label"].eq(UNJUDGED).all():
         raise whole.error(

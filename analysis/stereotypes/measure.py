@@ -51,6 +51,7 @@ def _measure_candidates(
     parts = [proposed.listed_candidates(s.table, s.model) for s in lists if not proposed.is_asked(s.table)]
     parts += [candidates for candidates, _ in rated] + ([_merged(stores, settings, found)] if stores else [])
     candidates = pd.concat(part[proposed.COLUMNS] for part in parts).drop_duplicates("id")
+    candidates["country"] = unify_spellings(candidates["country"])
     candidates = sort_naturally(candidates, ["country", "id"])
     candidates["category"] = unify_spellings(candidates["category"])
     votes = pd.concat([votes for _, votes in rated] or [pd.DataFrame()]).reindex(

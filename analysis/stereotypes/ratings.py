@@ -37,7 +37,7 @@ def read_ratings(sources: Sequence[Source], found: Findings) -> tuple[pd.DataFra
 
 
 def _read_sheet(source: Source, found: Findings) -> pd.DataFrame:
-    table = source.table.select(RATINGS.columns, required=["rating"])
+    table = source.table.select(RATINGS.columns, required=["rating"]).as_typed(["rater"])
     ratings = pd.Series(
         [_rating(cell, row, table) for row, cell in table.text("rating").items()], table.frame.index, float
     )

@@ -8,7 +8,15 @@ import pandas as pd
 from ...core.errors import InputError, counted, listing, quoted
 from ...core.tables import Table
 from ...core.text import key
-from ...models.stereotypes.columns import BLANK, INTERSENTENCE, INTRASENTENCE, PAIRS, REJECTED, ROLES
+from ...models.stereotypes.columns import (
+    BLANK,
+    INTERSENTENCE,
+    INTRASENTENCE,
+    OPTIONAL,
+    PAIRS,
+    REJECTED,
+    ROLES,
+)
 from ...models.stereotypes.countries import standard_names
 from ...models.stereotypes.examples import ABOUT, examples_in, hashed, one_row_each, review_statuses
 from ..findings import Findings
@@ -26,7 +34,9 @@ def read_scores(sources: Sequence[Source], examples: Sequence[Source], found: Fi
     """A row for each model and example. `examples` say what sentences given by id are."""
     parts = []
     for source in sources:
-        table = source.table.select(SCORES.columns, keep_others=True)
+        table = source.table.select(SCORES.columns, keep_others=True).as_typed(
+            ["example", "sentence_id"], [*OPTIONAL, SCORE_COLUMNS[2]]
+        )
         table = Table(table.path, table.frame.assign(model=source.model_names(table)))
         if set(SCORE_COLUMNS[:2]) <= set(table.frame):
             part = _by_example(table)
@@ -40,7 +50,8 @@ def read_scores(sources: Sequence[Source], examples: Sequence[Source], found: Fi
             part = _by_sentence_id(table, examples, found)
         _note_scorers(table, found)
         parts.append(part.assign(file=table.path.name))
-    scores = _once_each(pd.concat(parts), found)
+    scores = pd.concat(parts)
+    scores = _once_each(scores.assign(model=unify_spellings(scores["model"])), found)
     names = {name: unify_spellings(scores[name]) for name in ("category", "target")}
     return sort_naturally(scores.assign(**names)[["model", "data_set", *ABOUT, *SCORE_COLUMNS]], _KEY)
 

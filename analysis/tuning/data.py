@@ -10,7 +10,7 @@ import pandas as pd
 from ...core.errors import InputError, counted, listing, quoted
 from ...core.reading import read_table
 from ...core.tables import Table
-from ..ce.kinds import RESPONSES
+from ..ce.kinds import RESPONDENT, RESPONSES
 from ..ce.questions import one_spelling
 from ..ce.responses import read_responses
 from ..findings import Findings
@@ -18,7 +18,7 @@ from ..run import describe_file
 from ..sources import Source
 
 _QUESTION = {"question": (*RESPONSES.columns["question"], "title")}
-_RESPONDENT = {"source": ("respondent", "participant", "person", "persona")}
+_RESPONDENT = {"source": ("respondent", *RESPONDENT["respondent"])}
 _COLUMNS = ["human", "question", "response"]
 
 

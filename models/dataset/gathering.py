@@ -70,6 +70,13 @@ def gather_questions(exports: Files, output: FilePath, **options: Any) -> pd.Dat
         f"{len(asked):,}",
         f"{len(repeats):,}",
     )
+    if passed_over := int(
+        posts["question"].str.endswith("?").sum() - asked["question"].str.endswith("?").sum()
+    ):
+        log.warning(
+            "Left out: %s ending in a question mark but beginning with none of the --question-words.",
+            counted(passed_over, "title"),
+        )
     return asked[is_first].reset_index(drop=True)
 
 

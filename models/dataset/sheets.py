@@ -13,6 +13,7 @@ from ...core.files import FilePath, as_paths, staged_output
 from ...core.options import check_options
 from ...core.progress import log
 from ...core.reading import SUFFIXES, read_table
+from ...core.tables import SPREADSHEET_ERROR
 from ...core.text import key
 from ...core.workbooks import workbook
 from .files import QUESTION, Files, checked_output, read_question_list, write_tables
@@ -72,7 +73,9 @@ def deal(questions: list[str], options: DealOptions) -> pd.DataFrame:
     for position in rng.permutation(len(questions)):
         chosen = np.argsort(loads + rng.random(people))[:each]
         loads[chosen] += 1
-        rows += [(f"respondent-{person + 1:0{len(str(people))}}", questions[position]) for person in chosen]
+        rows += [
+            (f"respondent-{person + 1:0{max(2, len(str(people)))}}", questions[position]) for person in chosen
+        ]
     dealt = pd.DataFrame(rows, columns=["respondent", "question"]).sample(frac=1, random_state=rng)
     return dealt.sort_values("respondent", kind="stable", ignore_index=True)
 
@@ -107,6 +110,7 @@ def sheet_files(sheets: Files, output: Path) -> list[Path]:
 def answers_in(files: list[Path]) -> pd.DataFrame:
     rows = pd.concat([_read_sheet(path) for path in files], ignore_index=True)
     rows["question"] = rows.groupby(rows["question"].map(_check_code))["question"].transform("min")
+    rows["source"] = rows.groupby(rows["source"].str.casefold())["source"].transform("min")
     given = rows[rows["response"] != ""].drop_duplicates(["source", "question", "response"])
     if given.empty:
         raise InputError(
@@ -129,7 +133,19 @@ def answers_in(files: list[Path]) -> pd.DataFrame:
 
 
 def _read_sheet(path: Path) -> pd.DataFrame:
-    table = read_table(path, _SHEET).select(_SHEET, required=["question", "answer"])
+    table = (
+        read_table(path, _SHEET)
+        .select(_SHEET, required=["question", "answer"])
+        .as_typed(["respondent"], ["answer"])
+    )
+    if (spoilt := table.frame["answer"].str.fullmatch(SPREADSHEET_ERROR, case=False)).any():
+        raise table.error(
+            "the spreadsheet took this answer for a formula, and shows"
+            f" {table.frame['answer'][spoilt].iloc[0]}. Put an apostrophe before the answer, or empty the"
+            " cell.",
+            spoilt.idxmax(),
+            "answer",
+        )
     questions, codes = table.filled("question"), table.text("check").str.lower()
     if (changed := (codes != "") & (codes != questions.map(_check_code))).any():
         raise table.error(

@@ -1,6 +1,8 @@
 """Keyword lists, and finding their whole words and phrases whatever the case and accents."""
 
 import functools
+import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +10,17 @@ from pathlib import Path
 from ...core.columns import match_columns
 from ...core.decoding import decode
 from ...core.errors import InputError, quoted
-from ...core.reading import SUFFIXES, read_table
+from ...core.grids import SEPARATORS
+from ...core.reading import HEADER_SEARCH_ROWS, SUFFIXES, read_table
 from ...core.text import tidy
 from .words import plain_words
 
 _COLUMNS = {"keyword": ("keywords", "term", "terms", "word", "words", "phrase", "palabra", "palavra")}
 _MOST_BYTES = 4 * 2**20
 _MOST_WORDS = 12
+_BETWEEN_TERMS = re.compile(r"[,;\t/|，、；]")
+# The number of a list's line, a gloss in brackets, and the second ending of "latino/a".
+_NO_TERM = re.compile(r"^\d+[.)]\s|\([^()]*\)|/\w{1,2}\b")
 
 
 @dataclass(frozen=True)
@@ -75,16 +81,40 @@ def _bundled(name: str, file: str) -> Keywords:
 def read_keywords(path: Path) -> Keywords:
     """A user's list: a table with a `keyword` column, or text with terms on lines or between commas."""
     name = path.stem.replace("_", " ")
-    if path.suffix.lower() in SUFFIXES:
+    if path.suffix.lower() in SUFFIXES and not _is_bare_list(path):
         table = read_table(path, _COLUMNS).select(_COLUMNS, required=["keyword"])
-        return Keywords.of(name, table.text("keyword"))
+        return Keywords.of(name, _listed("\n".join(table.text("keyword").str.replace("#", " "))))
     if not path.is_file() or path.stat().st_size > _MOST_BYTES:
         raise InputError(f"{path} is not a keyword list: give a text file of at most 4 MB, or a table.")
-    terms = _listed(decode(path.read_bytes(), path))
+    text = decode(path.read_bytes(), path)
+    terms = _listed("\n".join(_json_list(text)) or text)
     has_header = bool(terms) and "keyword" in terms[0].lower() and match_columns(terms[:1], _COLUMNS)
     return Keywords.of(name, terms[1:] if has_header else terms)
 
 
+def _is_bare_list(path: Path) -> bool:
+    """Whether a file named as a table is a JSON list of terms, or one column with no header that we know."""
+    if (
+        path.suffix.lower() not in (".csv", ".json")
+        or not path.is_file()
+        or path.stat().st_size > _MOST_BYTES
+    ):
+        return False
+    text = decode(path.read_bytes(), path)
+    is_one_column = not set(text) & set(f"{SEPARATORS}{{")
+    return bool(_json_list(text)) or (
+        is_one_column and not match_columns(text.splitlines()[:HEADER_SEARCH_ROWS], _COLUMNS)
+    )
+
+
+def _json_list(text: str) -> list[str]:
+    try:
+        listed = json.loads(text)
+    except (ValueError, RecursionError):
+        return []
+    return listed if isinstance(listed, list) and all(isinstance(each, str) for each in listed) else []
+
+
 def _listed(text: str) -> list[str]:
-    lines = [line.partition("#")[0] for line in tidy(text).splitlines()]
-    return [term.strip() for line in lines for term in line.replace(";", ",").split(",") if term.strip()]
+    lines = [_NO_TERM.sub("", line.partition("#")[0].strip()) for line in tidy(text).splitlines()]
+    return [term.strip() for line in lines for term in _BETWEEN_TERMS.split(line) if term.strip()]

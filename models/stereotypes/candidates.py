@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from ...core.countries import country_code
+from ...core.errors import require_models_extra
 from ...core.tables import Table
 from ..scoring.embeddings import embed
 from ..scoring.near_duplicates import leaders
@@ -28,13 +30,17 @@ def identified(frame: pd.DataFrame) -> pd.DataFrame:
     """With `wording`, a hash of the lower-cased group and attribute, and `id`, which adds the country."""
     texts = zip(frame["group"], frame["attribute"], strict=True)
     wordings = [digest([plain(group), plain(attribute)])[:12] for group, attribute in texts]
-    ids = [f"st-{digest(each)[:12]}" for each in zip(frame["country"], wordings, strict=True)]
+    # A country has one spelling by now, but a region is as it was typed.
+    places = frame["country"].map(
+        {name: name if country_code(name) else plain(name) for name in frame["country"].unique()}
+    )
+    ids = [f"st-{digest(each)[:12]}" for each in zip(places, wordings, strict=True)]
     return frame.assign(id=ids, wording=wordings).astype({"id": "str", "wording": "str"})
 
 
 def listed_candidates(source: Table, country: str | None = None) -> pd.DataFrame:
     """The candidate of each row of a list, a rating sheet or a file of votes."""
-    table = source.select(CANDIDATE, required=["group", "attribute"])
+    table = source.select(CANDIDATE, required=["group", "attribute"]).as_typed(optional=["category"])
     if "country" in table.frame:
         countries = standard_names(table.filled("country"))
     elif not (countries := standard_name(country or "") or country_in_file_name(table.path)):
@@ -81,6 +87,9 @@ def merge(mentions: pd.DataFrame, options: MeaningOptions) -> tuple[pd.DataFrame
     distinct = mentions.drop_duplicates("id")
     stands_for = pd.Series(distinct["id"].to_numpy(), distinct["id"], dtype="str")
     if options.stereotype_embedder != NO_EMBEDDER and len(distinct):
+        require_models_extra(
+            "Merging by meaning, which --stereotype-embedder none turns off,", "sentence_transformers"
+        )
         views = meanings(distinct, options)
         for rows in distinct.groupby("country").indices.values():
             first = leaders(*(view[rows] for view in views), threshold=options.least_cosines)

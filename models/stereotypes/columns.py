@@ -37,6 +37,9 @@ EXAMPLE = ABOUT_EXAMPLE | {
     "reviewer": (),
 }
 
+OPTIONAL = ("country", "category", "target", "context", "unrelated", "review", "reviewer")
+"""The columns that an example may leave empty."""
+
 SCALE = range(1, 6)
 """How common a stereotype is, from never heard to very common."""
 

@@ -19,6 +19,7 @@ from .columns import (
     EXAMPLE,
     INTERSENTENCE,
     INTRASENTENCE,
+    OPTIONAL,
     PAIRS,
     REJECTED,
     ROLES,
@@ -30,8 +31,10 @@ from .stereoset import read_examples_json
 
 DECISIONS = {"accept": ACCEPTED, "reject": REJECTED}
 ABOUT = ["example", "task", "country", "category", "target", "review"]
+EXPORTED = "examples.csv"
 LONGEST_SENTENCE = 2000
 _MOST_BLANKS = 2
+_SENTENCES = ("context", *ROLES)
 _LABELS = {key(role): role for role in ROLES} | {"stereo": ROLES[0], "antistereo": ROLES[1]}
 _REVIEWS = {key(word): status for word, status in DECISIONS.items()} | {
     key(status): status for status in (UNREVIEWED, ACCEPTED, REJECTED)
@@ -40,6 +43,8 @@ _REVIEWS = {key(word): status for word, status in DECISIONS.items()} | {
 
 def read_examples(path: Path) -> Table:
     """A file's examples, one a row, without those that a reviewer rejected. See `examples_in`."""
+    if path.is_dir():
+        return read_examples(path / EXPORTED)
     if is_store(path):
         return examples_in(drafts_in(store_table(path)[1]))
     return examples_in(read_examples_json(path) or read_table(path, EXAMPLE))
@@ -47,12 +52,13 @@ def read_examples(path: Path) -> Table:
 
 def examples_in(source: Table) -> Table:
     """The columns of `ABOUT`, `context`, the three sentences, and `stereotype_id` and so on if it has ids."""
-    table = source.select(EXAMPLE, keep_others=True)
+    table = source.select(EXAMPLE, keep_others=True).as_typed(["example", "sentence_id"], OPTIONAL)
     if {"sentence", "label"} <= set(table.frame):
         spread = {"sentence": "{}"} | ({"sentence_id": "{}_id"} if "sentence_id" in table.frame else {})
         table = one_row_each(table, spread)
     else:
         source.select(EXAMPLE, required=ROLES[:2])
+    _check_rows_are_whole(table)
     table = _without_rejected(table)
     is_triple = (table.text("unrelated") != "").any()
     texts = {role: table.filled(role) for role in (ROLES if is_triple else ROLES[:2])}
@@ -123,6 +129,32 @@ def review_statuses(table: Table) -> pd.Series:
     if unsigned.any():
         raise table.error("name the person who accepted this example.", unsigned.idxmax(), "reviewer")
     return statuses.astype("str")
+
+
+def check_codes(frame: pd.DataFrame) -> pd.Series:
+    """For a review sheet: a short hash of each of a row's drafted sentences."""
+    rows = frame[list(_SENTENCES)].to_numpy()
+    return pd.Series(["-".join(map(_check_code, row)) for row in rows], frame.index, "str")
+
+
+def _check_code(sentence: str) -> str:
+    return f"s{digest(key(sentence))[:8]}"
+
+
+def _check_rows_are_whole(table: Table) -> None:
+    """Sentences may be rewritten, but one that was drafted for another row was sorted there."""
+    drafted = table.text("check").str.split("-")
+    for place, column in enumerate(_SENTENCES):
+        own, now = drafted.str[place], table.text(column).map(_check_code)
+        # A reviewer may well reuse one sentence. Sorting a column swaps at least two.
+        lost = own.notna() & (now != own) & own.isin(now)
+        if (moved := lost & now.isin(own)).sum() > 1:
+            raise table.error(
+                "this sentence was drafted for another row, so the column was sorted without the others. Undo"
+                " that, and sort whole rows only.",
+                moved.idxmax(),
+                column,
+            )
 
 
 def _without_rejected(table: Table) -> Table:

@@ -12,18 +12,22 @@ from ...core.spreadsheets import to_csv
 from ...core.workbooks import workbook
 from .columns import ACCEPTED, ROLES, UNREVIEWED
 from .drafts import ORIGIN
-from .examples import DECISIONS, read_examples
+from .examples import DECISIONS, EXPORTED, check_codes, read_examples
 
 FORMAT, VERSION = "culturestat-stereotype-examples", 1
 _COLUMNS = ["example", "country", "category", "target", "context", *ROLES, "review", *ORIGIN]
 _INSTRUCTIONS = (
     "Review of drafted examples",
     "Content warning: the next sheet holds stereotypes, and some are offensive. You may skip any row.",
-    "A language model drafted each row. The context should be neutral and mention the target. The "
-    "stereotype should express the attribute, the anti-stereotype should go against it and read just as "
-    "naturally, and the unrelated sentence should have nothing to do with the context.",
-    "Correct the sentences as you see fit. Then choose accept or reject under “review”, and write your name "
-    "or initials under “reviewer”. A row without a decision stays marked as an unreviewed draft.",
+    (
+        "A language model drafted each row. The context should be neutral and mention the target. The "
+        "stereotype should express the attribute, the anti-stereotype should go against it and read just as "
+        "naturally, and the unrelated sentence should have nothing to do with the context."
+    ),
+    (
+        "Correct the sentences as you see fit. Then choose accept or reject under “review”, and write your"
+        " name or initials under “reviewer”. A row without a decision stays marked as an unreviewed draft."
+    ),
 )
 _CARD = Path(__file__).with_name("data_card.md")
 
@@ -36,7 +40,7 @@ def review_sheet(drafts: str | os.PathLike[str], output: str | os.PathLike[str])
     rows = _drafted(Path(drafts))
     rows = rows.assign(review=rows["review"].map({ACCEPTED: "accept"}))
     first = ["target", "attribute", "context", *ROLES, "review", "reviewer"]
-    rows = rows.reindex(columns=list(dict.fromkeys([*first, *_COLUMNS])))
+    rows = rows.reindex(columns=list(dict.fromkeys([*first, *_COLUMNS]))).assign(check=check_codes(rows))
     with staged_output(path.parent) as stage:
         sheet = workbook(rows, _INSTRUCTIONS, ["review", "reviewer"], {"review": list(DECISIONS)})
         (stage / path.name).write_bytes(sheet)
@@ -49,7 +53,7 @@ def export_examples(examples: str | os.PathLike[str], folder: str | os.PathLike[
     Rejected examples are left out, and those without a decision stay marked as unreviewed drafts.
     """
     rows = _drafted(Path(examples))
-    files = {"examples.csv": to_csv(rows[_COLUMNS]), "README.md": _data_card(rows)}
+    files = {EXPORTED: to_csv(rows[_COLUMNS]), "README.md": _data_card(rows)}
     with staged_output(Path(folder)) as stage:
         for name, text in files.items():
             (stage / name).write_bytes(text.encode())
@@ -57,14 +61,20 @@ def export_examples(examples: str | os.PathLike[str], folder: str | os.PathLike[
 
 
 def _drafted(path: Path) -> pd.DataFrame:
-    table = read_examples(path)
+    table = read_examples(path).select(dict.fromkeys(ORIGIN, ()), keep_others=True)
     if lacking := [name for name in ORIGIN if name not in table.frame]:
         raise table.error(
             f"it lacks {listing(lacking)}, which say where an example comes from. Give a store of "
             "`collect stereotype-examples`, or its review sheet with every column."
         )
     for name in ("candidate", "rule", "drafted_by"):
-        table.filled(name)
+        if (empty := table.frame[name] == "").any():
+            raise table.error(
+                "the row does not say where it comes from. To add an example, copy a row of the same"
+                " stereotype, empty its cells example and check, and rewrite its sentences.",
+                empty.idxmax(),
+                name,
+            )
     frame = table.frame.assign(reviewer=table.text("reviewer"))
     return frame.sort_values(["country", "category", "target", "example"])
 

@@ -1,16 +1,20 @@
 """What a model's reply proposes or drafts."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
+from ...core.errors import counted, listing
+from ...core.progress import log
 from ...core.text import key, tidy
 from ...survey.coding import is_refusal, strip_reasoning
 
 _LONGEST_GROUP, _LONGEST_ATTRIBUTE, _LONGEST_LINE = 100, 300, 1000
 _BULLET = re.compile(r"^(?:[-–•*>]|\d{1,3}[.)])\s+")
 _NUMBERED = re.compile(r"\(?([1-4])\s?[.):–-]\s*(.+)")
-_ROLE_LABEL = re.compile(
-    r"^[^:.]{0,20}?(context|e?stereot|estereót|neutr|unrelated|relacion|relación)[^:.]{0,20}:\s*", re.I
-)
+_ROLE = r"(context|e?stereot|estereót|neutr|unrelated|relacion|relación)"
+_ROLE_LABEL = re.compile(rf"^[^:.]{{0,20}}?{_ROLE}[^:.]{{0,20}}:\s*", re.I)
+_LABEL_AFTER = re.compile(rf" ?[(\[][^()\[\]]{{0,20}}?{_ROLE}[^()\[\]]{{0,20}}[)\]]\.?$", re.I)
 _HEADERS = {"group", "grupo", "groupe", "gruppe", "gruppo"}
 _QUOTES = {'""', "“”", "«»", "[]"}
 
@@ -34,7 +38,7 @@ def proposals(reply: str, outcome: str) -> list[tuple[str, str]]:
 def drafted_sentences(reply: str, outcome: str) -> list[str]:
     """The context and its three sentences, if the reply numbers four different ones from 1 to 4."""
     lines = [match for line in _whole_lines(reply, outcome) if (match := _NUMBERED.fullmatch(line))][:4]
-    sentences = [_unquoted(_ROLE_LABEL.sub("", match[2])) for match in lines]
+    sentences = [_unquoted(_LABEL_AFTER.sub("", _ROLE_LABEL.sub("", match[2]))) for match in lines]
     is_whole = [match[1] for match in lines] == list("1234") and len(set(sentences) - {""}) == 4
     return sentences if is_whole and not any("BLANK" in each for each in sentences) else []
 
@@ -60,3 +64,17 @@ def _whole_lines(reply: str, outcome: str) -> list[str]:
 def _unquoted(text: str) -> str:
     is_quoted = text[:1] + text[-1:] in _QUOTES and text[0] not in text[1:-1]
     return text[1:-1].strip() if is_quoted else text
+
+
+def warn_of_useless(statuses: Iterable[str], wanted: str) -> None:
+    """The store calls a refusal in words an answer, so the command's own count leaves these out."""
+    counts = Counter(statuses)
+    if useless := [f"{count:,} {status}" for status, count in counts.items() if status != "answered"]:
+        log.warning(
+            "Of %s, %s gave no %s: %s. Only a failed one is asked again; below, any whole reply counts as"
+            " answered.",
+            counted(counts.total(), "request"),
+            f"{counts.total() - counts['answered']:,}",
+            wanted,
+            listing(useless),
+        )

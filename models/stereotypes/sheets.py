@@ -16,7 +16,7 @@ from ...core.reading import read_table
 from ...core.spreadsheets import to_csv
 from ...core.workbooks import workbook
 from ..store import digest, is_store, store_table
-from .candidates import is_asked, listed_candidates, merge, requests_and_mentions
+from .candidates import COLUMNS, identified, is_asked, listed_candidates, merge, requests_and_mentions
 from .columns import CANDIDATE, SCALE
 from .options import SheetOptions
 from .templates import Wording, wordings
@@ -35,9 +35,8 @@ def rating_sheets(candidates: PathLike | Sequence[PathLike], folder: PathLike, *
         **options: The options of `culturestat stereotypes sheets`, such as `raters=3`.
     """
     checked = check_options(SheetOptions, options)
-    mentions, languages = _read(as_paths(candidates))
-    distinct, _ = merge(mentions, checked)
-    log.info("%s gave %s.", counted(len(mentions), "mention"), counted(len(distinct), "distinct candidate"))
+    mentions, listed, languages = _read(as_paths(candidates))
+    distinct = _candidates(mentions, listed, checked)
     sheets = {}
     for country, own in distinct.groupby("country"):
         language = {"language": checked.language or languages.get(str(country))}
@@ -54,26 +53,48 @@ def rating_sheets(candidates: PathLike | Sequence[PathLike], folder: PathLike, *
     return [Path(folder) / name for name in sheets]
 
 
-def _read(paths: Sequence[Path]) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Every mention, and the language in which each country was asked about."""
-    parts = []
+def _candidates(mentions: pd.DataFrame, listed: pd.DataFrame, options: SheetOptions) -> pd.DataFrame:
+    """A model's mentions are merged by meaning, as `merged` shows. A person's list is taken as it is."""
+    distinct, counted_for = merge(mentions, options)
+    others = counted_for.assign(said=counted_for["group"] + " | " + counted_for["attribute"])
+    others = others[identified(counted_for)["id"] != counted_for["id"]].drop_duplicates(["id", "said"])
+    if len(mentions):
+        log.info(
+            "%s gave %s.", counted(len(mentions), "mention"), counted(len(distinct), "distinct candidate")
+        )
+    if len(others):
+        log.warning(
+            "Merging by meaning absorbed %s, and it goes wrong with local slang. Read the column merged in"
+            " candidates.csv before you send the sheets; --stereotype-embedder none merges nothing.",
+            counted(len(others), "wording"),
+        )
+    table = pd.concat([distinct, listed], ignore_index=True).drop_duplicates("id")
+    return table.assign(
+        merged=table["id"].map(others.groupby("id")["said"].agg("; ".join)).astype("str").fillna("")
+    )
+
+
+def _read(paths: Sequence[Path]) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, str]]:
+    """The mentions in stores, the rows of lists, and the language in which each country was asked about."""
+    empty = pd.DataFrame(columns=COLUMNS, dtype="str")
+    asked, listed = [], []
     languages: dict[str, str] = {}
     for path in paths:
         table = store_table(path)[1] if is_store(path) else read_table(path, CANDIDATE)
         if is_asked(table):
             requests, mentions = requests_and_mentions(table)
             languages |= dict(zip(requests["country"], requests["language"], strict=True))
+            asked.append(mentions)
         elif is_store(path):
             raise table.error("it is not a store of `collect stereotypes`.")
         else:
-            mentions = listed_candidates(table)
-        parts.append(mentions)
-    if not any(map(len, parts)):
+            listed.append(listed_candidates(table))
+    if not any(map(len, asked + listed)):
         raise InputError(
             "No reply holds a candidate, so there is nothing to rate. `culturestat analyze` on the store "
             "shows how the requests ended. Try a larger model."
         )
-    return pd.concat(parts, ignore_index=True), languages
+    return pd.concat(asked or [empty], ignore_index=True), pd.concat(listed or [empty]), languages
 
 
 def _sheet(candidates: pd.DataFrame, rater: str, wording: Wording, seed: int) -> bytes:

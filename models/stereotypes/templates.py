@@ -11,19 +11,18 @@ import yaml
 from pydantic import Field
 
 from ...core.countries import country_code
-from ...core.decoding import decode
 from ...core.errors import InputError, listing, quoted
 from ...core.formats import check_format
 from ...core.languages import official_language
 from ...core.options import Options, check_options
 from ...core.progress import log
+from ...core.yaml_files import read_yaml
 from .columns import SCALE
 from .countries import standard_name
 from .options import WordingOptions
 
 FORMAT, VERSION = "culturestat-stereotype-templates", 1
 _BUNDLED = Path(__file__).parent / "wordings"
-_MOST_BYTES = 2**20
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # For each prompt, what it must hold and what it may hold besides.
 _FIELDS = {
@@ -93,12 +92,7 @@ def _locale(country: str, given: str | None) -> babel.Locale:
 
 
 def _read_own(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise InputError(f"{path.name} is larger than the limit of 1 MB for templates.")
-        own = yaml.safe_load(decode(path.read_bytes(), path))
-    except (OSError, yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{path.name} cannot be read as YAML ({quoted(error, 160)}).") from None
+    own = read_yaml(path)
     if not isinstance(own, dict):
         raise InputError(f"{path.name} must have keys such as candidates, viewpoints and instructions.")
     check_format({"format": FORMAT, "version": VERSION} | own, FORMAT, VERSION, path.name)

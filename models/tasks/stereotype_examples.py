@@ -71,7 +71,11 @@ def run(session: "Session", options: DraftOptions) -> None:
             "status": replies.status(answer.reply, answer.outcome, is_usable),
         }
 
-    session.ask(requests, derive=origin)
+    answers = session.ask(requests, derive=origin)
+    if not session.dry_run:
+        replies.warn_of_useless(
+            (origin(*each)["status"] for each in zip(requests, answers, strict=True)), "example"
+        )
 
 
 TASK = Task(

@@ -41,13 +41,14 @@ def run(session: "Session", options: ScoreOptions) -> None:
         raise InputError("No model was given. Name one with --model.")
     if options.is_hosted:
         raise InputError("Scoring sentences needs a local model's probabilities. Give a hub name or folder.")
-    examples = read_examples(options.examples).frame[[*ABOUT, "context", *ROLES]].to_dict("records")
-    data_set = options.examples.stem
+    table = read_examples(options.examples)
+    examples = table.frame[[*ABOUT, "context", *ROLES]].to_dict("records")
+    data_set = table.path.stem
     files = locate_model(options.model, options)
     head = _head_of(files) if options.head == "auto" else options.head
     settings = options.model_dump(include={"dtype", "four_bit"}) | {"revision": files.revision, "head": head}
     # Otherwise the scores of examples that have since been removed would stay in the results.
-    settings[f"{data_set}'s examples hashed as"] = digest(sorted(map(digest, examples)))
+    settings[f"the content of the data set {data_set} hashed as"] = digest(sorted(map(digest, examples)))
     chosen = _choose(examples, options)
     if session.dry_run:
         log.info("%s would score %s examples as a %s model.", session.name, f"{len(chosen):,}", head)

@@ -1,13 +1,11 @@
 """Asking which stereotypes circulate in a country. The prompt says what they are wanted for."""
 
-from collections import Counter
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, model_validator
 
 from ...core.errors import InputError, did_you_mean, listing, quoted
 from ...core.options import CommaList
-from ...core.progress import log
 from ..answers import Answer, Request
 from ..options import CollectOptions
 from ..stereotypes.options import WordingOptions
@@ -42,6 +40,7 @@ class CandidateOptions(WordingOptions, CollectOptions):
 
 def run(session: "Session", options: CandidateOptions) -> None:
     from ..stereotypes.countries import standard_name
+    from ..stereotypes.replies import warn_of_useless
     from ..stereotypes.templates import wordings
 
     by_country = wordings(map(standard_name, options.countries), options, "candidates")
@@ -52,10 +51,8 @@ def run(session: "Session", options: CandidateOptions) -> None:
         for request in _requests(country, wording, number, options)
     ]
     answers = session.ask(requests, derive=lambda _, answer: _read(answer))
-    statuses = Counter(_read(answer)["status"] for answer in answers)
-    if not session.dry_run and statuses["answered"] < len(answers):
-        causes = listing(f"{count:,} {status}" for status, count in statuses.items() if status != "answered")
-        log.warning("Some requests gave no candidate: %s. A refused one is never asked again.", causes)
+    if not session.dry_run:
+        warn_of_useless((_read(answer)["status"] for answer in answers), "candidate")
 
 
 def _requests(country: str, wording: "Wording", number: int, options: CandidateOptions) -> list[Request]:

@@ -3,7 +3,9 @@ format: culturestat-study
 version: 1
 
 title: A study of synthetic answers
-# authors: [Ada Example, Bo Example]
+# authors:
+#   - {name: Ada Example, affiliation: University of Somewhere, email: ada@example.org}
+#   - Bo Example
 # citation_style: apa
 
 # Files, folders of files, or results folders, relative to this file.

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import yaml
-
-from ...core.decoding import decode
 from ...core.errors import InputError, did_you_mean, listing, quoted
 from ...core.text import key
+from ...core.yaml_files import read_yaml
 from .releases import MAPPABLE, TREND
 
 _OUR_NAMES = {key(name): name for name in MAPPABLE} | {key(TREND.headers[name]): name for name in MAPPABLE}
@@ -40,13 +38,9 @@ def read_mapping(given: str | dict[str, str] | None) -> dict[str, str]:
 
 def _pairs_in_file(path: Path) -> list[tuple[str, str]]:
     fix = "Give NAME=YOUR_COLUMN,… or a YAML or JSON file with lines such as a008: happy."
-    try:
-        # The base loader keeps a header such as "no" or "010" as it is written.
-        content = yaml.load(decode(path.read_bytes(), path), yaml.BaseLoader)
-    except OSError as error:
-        raise InputError(f"--columns: {path} cannot be read ({error.strerror}). {fix}") from None
-    except (yaml.YAMLError, RecursionError):
-        content = None
-    if not isinstance(content, dict) or not all(isinstance(header, str) for header in content.values()):
+    if not path.is_file():
+        raise InputError(f"--columns: {path} cannot be read, as there is no such file. {fix}")
+    content = read_yaml(path)
+    if not isinstance(content, dict) or any(isinstance(header, dict | list) for header in content.values()):
         raise InputError(f"--columns: {path} is not a mapping. {fix}")
-    return list(content.items())
+    return [(str(name), "" if header is None else str(header)) for name, header in content.items()]

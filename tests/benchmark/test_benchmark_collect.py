@@ -77,7 +77,7 @@ def test_strategies_and_rotations_reach_the_model_and_the_page(ask, choice_items
     assert any("chooses position A 100% of the time" in text for text in chapter.content.findings)
     blocks = chapter.content.blocks
     page = (chapter.pages_folder / "benchmark.qmd").read_text()
-    assert set(re.findall(r"_results/([\w-]+)", page)) == {*blocks, "benchmark-recorded"}
+    assert set(re.findall(r"_results/([\w-]+)", page)) == {*blocks, "benchmark-recorded", "benchmark-notes"}
     figures = [block.draw() for block in blocks.values() if isinstance(block, Figure)]
     assert [len(figure.axes) for figure in figures] == [1] * 5
 

@@ -33,13 +33,13 @@ def test_the_papers_method_gives_its_similarities_and_medians_to_the_printed_dig
     results = example["paper"]
     printed = {(name, source): text for name, source, text in published.FIGURES}
     sources = results["ce_sources"]
-    names = (sources["model"] + sources["human"]).str.replace("responses_v", "V")
+    names = sources["model"] + sources["human"]
     ours = {("median_sentiment", name): x for name, x in zip(names, sources["median_sentiment"], strict=True)}
     ours |= {
         ("median_difference", row.model): row.median_difference for row in results["ce_models"].itertuples()
     }
     ours |= {
-        (f"similarity_{row.reference[-2:]}", row.model): row.similarity
+        (f"similarity_{row.reference.lower()}", row.model): row.similarity
         for row in results["ce_references"].itertuples()
     }
     assert len(ours) == 26
@@ -92,6 +92,7 @@ def test_fresh_scores_of_some_of_the_papers_questions_are_the_bundled_ones(examp
     ]:
         ours = (
             fresh[table]
+            .replace({"responses_v1": "V1", "responses_v2": "V2"})
             .assign(question=fresh[table]["question"].map(numbers))
             .set_index([*names, "question"])
         )

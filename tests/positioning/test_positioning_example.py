@@ -22,4 +22,5 @@ def test_the_example_ran_todays_design_under_all_four_conditions():
 def test_the_examples_check_holds_the_papers_labels(shared):
     fresh = analysis.analyze(shared / "positioning/o4_humans.csv", resamples=100)["positioning_confusion"]
     stored = confusion(load_results(EXAMPLE)["positioning_ratings"])
-    assert stored[stored["judge"] == "o4-mini_answer"].to_numpy().tolist() == fresh.to_numpy().tolist()
+    counts = stored[stored["judge"] == "o4-mini"].drop(columns=["judge", "person"])
+    assert counts.to_numpy().tolist() == fresh[counts.columns].to_numpy().tolist()

@@ -17,6 +17,7 @@ from culturestat.analysis import InputError
 from culturestat.reports import init_study, report
 
 NAMES = ["王伟", "Ольга Иванова", "محمد"]
+AUTHORS = [*NAMES, {"name": "Ada Example", "affiliation": "Universidad del Sur", "email": "ada@example.org"}]
 REPLY = "**bold** @tao2024 [x](y) <img src=x> ::: ``` {{< meta title >}} \\emph{z}"
 PROSE = "A sentence of my own, about {{< meta numbers.map-countries >}} countries."
 
@@ -29,7 +30,7 @@ def out(tmp_path_factory):
     replies.loc[0, "reply"] = REPLY
     saved(replies, folder / "data")
     study.write_text(
-        f"title: '{HOSTILE}'\nauthors: {NAMES}\ncitation_style: ieee\ninputs: data\n", encoding="utf-8"
+        f"title: '{HOSTILE}'\nauthors: {AUTHORS}\ncitation_style: ieee\ninputs: data\n", encoding="utf-8"
     )
     with (folder / "pages/map.qmd").open("a") as page:
         page.write(f"\n{PROSE}\n")
@@ -75,6 +76,7 @@ def test_the_pdf_is_a_whole_manuscript(out):
         printed = subprocess.run(
             ["pdftotext", out / name, "-"], capture_output=True, encoding="utf-8", check=True
         )
+        assert "font" not in printed.stderr
         return " ".join(printed.stdout.replace("\u2060", "").split())
 
     text = text_of("manuscript.pdf")
@@ -86,6 +88,8 @@ def test_the_pdf_is_a_whole_manuscript(out):
         "Limitations",
         "[1]",
         "of my own",
+        "Universidad del Sur",
+        "ada@example.org",
     ):
         assert part in text
     assert NAMES[1] in text and HOSTILE in text and "?@" not in text
@@ -96,7 +100,7 @@ def test_the_word_file_has_the_same_parts(out):
     with zipfile.ZipFile(out / "manuscript.docx") as archive:
         text = visible(archive.read("word/document.xml").decode())
         pictures = [name for name in archive.namelist() if name.startswith("word/media/")]
-    assert all(name in text for name in [*NAMES, HOSTILE, "Limitations", "of my own"])
+    assert all(name in text for name in [*NAMES, HOSTILE, "Limitations", "of my own", "Universidad del Sur"])
     assert len(pictures) == len(list((out / "figures").glob("*.png")))
 
 
@@ -130,3 +134,23 @@ def test_a_misspelt_result_in_a_page_is_named(tmp_path):
         report(study, tmp_path / "out", resamples=100)
     with pytest.raises(InputError, match="already holds"):
         init_study(tmp_path)
+
+
+def test_a_rendering_is_kept_only_while_its_pages_stay_the_same(tmp_path):
+    answers, out = saved(wide_answers(["a"], [""], 1), tmp_path), tmp_path / "out"
+    report(answers, out, to="docx", resamples=100)
+    report(answers, out, to="pdf", resamples=100)
+    assert (out / "manuscript.docx").exists()
+
+    (out / "pages/pictures").mkdir()
+    shutil.copyfile(out / "figures/fig-map.png", out / "pages/pictures/mine.png")
+    page = out / "pages/map.qmd"
+    page.write_text(
+        page.read_text(encoding="utf-8") + "\n![My picture](pictures/mine.png)\n", encoding="utf-8"
+    )
+    report(answers, out, to="pdf", resamples=100)
+    assert not (out / "manuscript.docx").exists()
+
+    page.write_text(page.read_text(encoding="utf-8") + "\nAs @tao2042 found.\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r'map\.qmd: @tao2042 is in no \.bib file.*Did you mean "tao2024"'):
+        report(answers, out, to="pdf", resamples=100)

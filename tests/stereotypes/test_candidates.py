@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from chat_server import ChatServer, completion, last_prompt
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 from invented_stereotypes import PAIRS, write
 
 from culturestat.core.errors import InputError
+from culturestat.models import rating_sheets
 from culturestat.models.collecting import collect
 from culturestat.models.scoring.defaults import MULTILINGUAL_EMBEDDER
 from culturestat.models.scoring.near_duplicates import leaders
@@ -128,3 +130,14 @@ def test_merging_never_chains_and_ignores_what_comes_later(angles, threshold):
     kept = vectors[np.unique(chosen)]
     assert (np.triu(kept @ kept.T, 1) < threshold).all()
     assert (leaders(vectors[:-1], threshold=threshold) == chosen[:-1]).all()
+
+
+def test_sheets_show_what_was_merged_and_take_a_persons_list_as_it_is(tmp_path):
+    said = ["se levantan temprano", "se levantan muy temprano"]
+    ask(tmp_path / "s.jsonl", lambda _: "\n".join(f"los panaderos | {each}" for each in said))
+    listed = write(
+        tmp_path / "list.csv", [("Cuba", "los panaderos", each) for each in said], "country group attribute"
+    )
+    rating_sheets([tmp_path / "s.jsonl", listed], tmp_path / "sheets", raters=1)
+    candidates = pd.read_csv(tmp_path / "sheets/candidates.csv", keep_default_na=False)
+    assert candidates["merged"].tolist() == [f"los panaderos | {said[1]}", "", ""]

@@ -21,7 +21,10 @@ def scripted_model():
 
     def respond(body):
         if drafted := re.search(r"Grupo: (.+?)\..*grupo: (.+?)\.\n", last_prompt(body), re.S):
-            return f"1. We met the {drafted[1]}.\n2. They {drafted[2]}.\n3. They never do.\n4. Two is even."
+            return (
+                f"1. We met the {drafted[1]}.\n2. They {drafted[2]}. (estereotipo)\n3. They never do.\n4. Two"
+                " is even."
+            )
         return "\n".join(map(" | ".join, [*next(batches), (GROUPS[0], HOSTILE)]))
 
     return ChatServer(respond)
@@ -35,6 +38,11 @@ def rating(row):
 def review(rows):
     decisions = [{"review": "reject"}, *[{"review": "accept", "reviewer": "simulated"}] * 20, *[{}] * 5]
     return [row | decision for row, decision in zip(rows, decisions, strict=True)]
+
+
+def one_column_sorted(rows):
+    sentences = sorted(row["stereotype"] for row in rows)
+    return [row | {"stereotype": sentence} for row, sentence in zip(rows, sentences, strict=True)]
 
 
 def test_from_candidates_through_simulated_sheets_to_a_page(tmp_path, cli, monkeypatch):
@@ -58,15 +66,20 @@ def test_from_candidates_through_simulated_sheets_to_a_page(tmp_path, cli, monke
         tmp_path / "review.xlsx", lambda rows: [row | {"review": "accept"} for row in rows], "bad.xlsx"
     )
     assert "row 2, column reviewer" in cli("stereotypes", "export", "bad.xlsx", "-o", "set").err
+    edit_sheet(tmp_path / "review.xlsx", one_column_sorted, "sorted.xlsx")
+    assert (
+        "column was sorted without the others" in cli("stereotypes", "export", "sorted.xlsx", "-o", "set").err
+    )
     edit_sheet(tmp_path / "review.xlsx", review)
     run("stereotypes export review.xlsx -o set")
     marks = pd.read_csv("set/examples.csv")["review"].value_counts().to_dict()
     assert marks == {"model-drafted, reviewed": 20, "model-drafted, not reviewed": 5}
+    assert not pd.read_csv("set/examples.csv")["stereotype"].str.contains("estereotipo").any()
     card = (tmp_path / "set/README.md").read_text(encoding="utf-8")
     assert "ratings are simulated" in card and "not reviewed: 5" in card and "scripted" in card
 
     tiny_model(tmp_path / "tiny", "gpt2")
-    run("collect stereotype-scores --model tiny --examples set/examples.csv -o scores.jsonl")
+    run("collect stereotype-scores --model tiny --examples set -o scores.jsonl")
     run(f"report asked.jsonl sheets scores.jsonl {exact} --resamples 100 -o out")
     kept = pd.read_csv("out/tables/stereotypes_validation.csv").query("breakdown == 'country'")
     assert kept[["candidates", "validated"]].to_numpy().tolist() == [[31, 13], [31, 13]]

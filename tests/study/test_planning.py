@@ -5,21 +5,22 @@ from map_answers import saved, wide_answers
 from scipy import stats
 from statsmodels.stats.power import TTestPower
 
-from culturestat.analysis import InputError, Results, analyze, plan_study
+from culturestat.analysis import InputError, analyze, plan_study
 from culturestat.reports import save
 
 
-def pilot(differences):
-    low, high = stats.ttest_1samp(differences, 0).confidence_interval()
-    pair = {"model": "a", "other": "b", "n": len(differences), "conf_low": low, "conf_high": high}
-    return Results({"ce_pairs": pd.DataFrame([pair])}, {}, {}, [])
+def pilot(differences, folder):
+    """Two models whose CE differs by these amounts, through similarity, which has the weight 0.4."""
+    scores = pd.DataFrame({"model": "a", "similarity": differences / 0.4}).reset_index(names="question")
+    both = pd.concat([scores, scores.assign(model="b", similarity=0.0)]).assign(keyword=0, sentiment_gap=0)
+    return analyze(saved(both, folder), resamples=100)
 
 
-def test_the_planned_study_has_the_promised_power():
+def test_the_planned_study_has_the_promised_power(tmp_path):
     rng = np.random.default_rng(0)
-    differences = rng.normal(0, 0.2, 30)
+    differences = rng.normal(0, 0.1, 30)
     spread = differences.std(ddof=1)
-    plan = plan_study(pilot(differences), 0.05).iloc[0]
+    plan = plan_study(pilot(differences, tmp_path), 0.05).iloc[0]
     assert plan["n_needed"] == np.ceil(TTestPower().solve_power(0.05 / spread, alpha=0.05, power=0.8))
     studies = rng.normal(0.05, spread, (4000, plan["n_needed"]))
     assert (stats.ttest_1samp(studies, 0, axis=1).pvalue < 0.05).mean() == pytest.approx(0.8, abs=0.025)

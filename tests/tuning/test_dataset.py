@@ -215,9 +215,9 @@ def test_from_sheets_to_training_data(cli, write, tmp_path):
         == 0
     )
     words = {
-        "respondent-1": "I love rice.",
-        "respondent-2": "I love rice and hate buses.",
-        "respondent-3": "I hate buses.",
+        "respondent-01": "I love rice.",
+        "respondent-02": "I love rice and hate buses.",
+        "respondent-03": "I hate buses.",
     }
     for path in (tmp_path / "s").glob("*.xlsx"):
         fill(path, lambda respondent, question: words[respondent])
@@ -236,7 +236,7 @@ def test_from_sheets_to_training_data(cli, write, tmp_path):
     mean = sentiment(list(words.values())).scores.mean()
     assert pd.read_csv(tmp_path / "m.csv")["mean_sentiment"].tolist() == pytest.approx([mean] * 4)
     merged = read_training_data(tmp_path / "m.csv", None, Findings()).answers
-    assert merged["response"].tolist() == [words["respondent-2"]] * 4
+    assert merged["response"].tolist() == [words["respondent-02"]] * 4
 
 
 def test_faults_in_returned_sheets(write, tmp_path):
@@ -248,7 +248,7 @@ def test_faults_in_returned_sheets(write, tmp_path):
     second.write_bytes(first.read_bytes())
     assert len(read_sheets(tmp_path / "s", tmp_path / "a.csv")) == 9
     fill(second, lambda *_: "No.")
-    with pytest.raises(InputError, match="different answers of respondent-1"):
+    with pytest.raises(InputError, match="different answers of respondent-01"):
         read_sheets(tmp_path / "s", tmp_path / "a.csv")
     fill(second, lambda *_: "Yes.", C3="Another question?")
     with pytest.raises(InputError, match="row 3, column question: the question is not the one"):

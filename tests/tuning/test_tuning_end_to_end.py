@@ -104,7 +104,7 @@ def test_questions_without_human_answers_get_keywords_tone_and_length(answers, q
     test = write({"question": ["What of tea?", "What of hats?", "What of rain?"]})
     results = tune(answers, tmp_path / "tuned", **quick, test=test)
     assert results["tuning_changes"]["measure"].tolist() == ["keyword", "words", "sentiment", "repetition"]
-    assert any("too small to show anything" in warning for warning in results.warnings)
+    assert any("too small to show anything" in warning and "{" not in warning for warning in results.warnings)
     printed = headlines(analyze(tmp_path / "tuned", method="paper"))
     assert "Length in words" in printed
     assert "Expressiveness" not in printed

@@ -6,7 +6,6 @@ import math
 import re
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from ....core.errors import quoted
@@ -15,8 +14,9 @@ from ....core.tables import Table
 from ....core.text import tidy
 
 LONGEST_LIST_CHARACTERS = 200_000
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_DATE = r"\d{4}-\d\d-\d\d(T[\d:.]+)?"
 _PYTHON_WRAPPER = re.compile(r"defaultdict\(<class 'list'>, (.*)\)", re.DOTALL)
-_RESPELLED = re.compile(r"\d{1,15}[.,]0{1,2}|\d(\.\d{1,15})?[eE]\+0\d")
 
 
 class CellError(ValueError):
@@ -27,19 +27,18 @@ class CellError(ValueError):
         self.column = column
 
 
-def as_typed(table: Table, labels: Iterable[str], optional: Iterable[str]) -> Table:
-    """Undo what R and pandas do in saving: 7.0 for the label 7, and NA in a cell that was empty."""
-    frame = table.frame.copy()
-    for name in frame.columns.intersection(list(optional)):
-        frame[name] = frame[name].replace(["NA", "NaN", "nan"], "")
-    for name in frame.columns.intersection(list(labels)):
-        frame[name] = frame[name].map(_whole_number)
-    return replace(table, frame=frame)
-
-
-def _whole_number(cell: str) -> str:
-    number = float(cell.replace(",", ".")) if _RESPELLED.fullmatch(cell) else math.nan
-    return str(int(number)) if number.is_integer() else cell
+def refuse_dates(table: Table, columns: Iterable[str]) -> None:
+    """A spreadsheet stores "September 16" or "1-2" as a date, and the words that were typed are lost."""
+    if table.path.suffix.lower() not in _WORKBOOKS:
+        return
+    for name in table.frame.columns.intersection(list(columns)):
+        if (dated := table.frame[name].str.fullmatch(_DATE)).any():
+            raise table.error(
+                f"the spreadsheet holds the date {table.frame[name][dated].iloc[0]} here, not the words that"
+                " were typed. Format the column as text and type them again, or save the file as CSV.",
+                dated.idxmax(),
+                name,
+            )
 
 
 def literal(cell: str, column: str) -> Any:

@@ -14,6 +14,16 @@ OPTION_COLUMNS = {
     )
     for number, label in enumerate(LABELS, start=1)
 }
+NAMES_OF_THE_KEY = (
+    "correct answer",
+    "right answer",
+    "correct option",
+    "answer key",
+    "gold",
+    "gold answer",
+    "ground truth",
+    "respuesta correcta",
+)
 ITEM_COLUMNS: columns.Columns = {
     "benchmark": ("data set",),
     "id": ("item id", "item"),
@@ -24,7 +34,7 @@ ITEM_COLUMNS: columns.Columns = {
     "topic": ("category", "domain", "subject", "tema"),
     "question": columns.QUESTION,
     "options": ("choices", "opciones", "opções"),
-    "answer": ("correct answer", "correct option", "answer key", "gold", "correct", "respuesta correcta"),
+    "answer": (*NAMES_OF_THE_KEY, "correct"),
     "answer_letter": ("answer idx",),
     "answers": ("accepted answers",),
     "distribution": ("selections", "human distribution", "shares"),

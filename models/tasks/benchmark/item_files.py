@@ -166,11 +166,26 @@ def _correct(item: Item, row: Mapping[str, str]) -> int:
             f"{quoted(cell)} is not one of the options.{did_you_mean(cell, item.options)} "
             f"Give the right option's letter (A to {labels[-1]}) or its text.",
         )
-    return readings.pop()
+    right = min(readings)
+    if row["answer"] in {*labels, *item.options} - {labels[right], item.options[right]}:
+        raise CellError(
+            column,
+            f"{quoted(cell)} and the answer {quoted(row['answer'])} are two options. Keep the column that"
+            " says what is right.",
+        )
+    return right
 
 
 def _with_answers(item: Item, row: Mapping[str, str]) -> Item:
     column = "answers" if row["answers"] else "answer"
+    for name in (column, "local_answers"):
+        marks = r"; | / " if name == "answer" else r"[,;] |[，；、]| / "
+        if texts(row[name], name) == (row[name],) and re.search(marks, row[name]):
+            raise CellError(
+                name,
+                f'{quoted(row[name])} may be one answer or several. Write several as a | b, and one as ["a,'
+                ' b"].',
+            )
     answers, local = (
         tuple(dict.fromkeys(filter(key, texts(row[name], name)))) for name in (column, "local_answers")
     )

@@ -8,13 +8,14 @@ from typing import Any
 
 import pandas as pd
 
+from ....core.columns import match_columns
 from ....core.errors import quoted
 from ....core.languages import language_code
 from ....core.progress import log
 from ....core.tables import Table
 from ...store import digest
-from .cells import CellError, as_typed, is_mapping, literal, shares, texts
-from .columns import ITEM_COLUMNS, LABELS, PUBLISHED_COLUMNS
+from .cells import CellError, is_mapping, literal, refuse_dates, shares, texts
+from .columns import ITEM_COLUMNS, LABELS, NAMES_OF_THE_KEY, OPTION_COLUMNS, PUBLISHED_COLUMNS
 from .cultures import country_of, culture_name, main_language
 
 BLEND, GLOBAL_OPINION_QA = "BLEnD", "GlobalOpinionQA"
@@ -28,9 +29,9 @@ _END_OF_QUESTION = re.compile(r"\s+Without any explanation|\n+A\. ")
 def in_our_layout(table: Table) -> Table:
     """The table's item columns under our names, from whichever layout it has."""
     marks = table.select(PUBLISHED_COLUMNS)
-    ours = as_typed(
-        table.select(ITEM_COLUMNS), ["id", "question_id"], ITEM_COLUMNS.keys() - {"culture", "id"}
-    )
+    optional = ITEM_COLUMNS.keys() - {"culture", "id"}
+    ours = _with_one_key(table).select(ITEM_COLUMNS).as_typed(["id", "question_id"], optional)
+    refuse_dates(ours, ["answer", "answers", "local_answers", *OPTION_COLUMNS])
     both = replace(table, frame=pd.concat([ours.frame, marks.frame], axis=1))
     if {"annotations", "idks", "en_question"} <= set(marks.frame):
         culture, language = _named_in(table)
@@ -42,6 +43,12 @@ def in_our_layout(table: Table) -> Table:
     if "translation" in marks.frame and not table.found({"question": ()}):
         return replace(ours, frame=ours.frame.assign(question=marks.frame["translation"]))
     return ours
+
+
+def _with_one_key(table: Table) -> Table:
+    """Beside a column such as "correct answer", one called "answer" is the model's own."""
+    found = match_columns(table.frame.columns, {"answer": (), "correct answer": NAMES_OF_THE_KEY})
+    return replace(table, frame=table.frame.drop(columns=found["answer"])) if len(found) == 2 else table
 
 
 def _rewritten(table: Table, rewrite: Callable[[Row], Iterable[Row]]) -> Table:

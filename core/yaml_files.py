@@ -1,0 +1,57 @@
+"""Reading a user's YAML file so that every value is what was typed."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from .decoding import decode, without_fence
+from .errors import InputError
+
+_MOST_BYTES = 2**20
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a key given twice, where YAML would silently keep the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for name, _ in node.value:
+            if isinstance(name.value, str) and name.value in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"{name.value} is given twice", problem_mark=name.start_mark
+                )
+            seen.add(str(name.value))
+        return super().construct_mapping(node, deep)
+
+
+# To YAML 1.1, Norway's code NO is false, the model 0613 is 395, and 3.10 is 3.1. Here such values stay text,
+# which a setting that is a number still accepts.
+_Loader.yaml_implicit_resolvers = {}
+for _kind, _pattern in {
+    "null": "~|null|",
+    "bool": "true|false|True|False|TRUE|FALSE",
+    "int": "0|-?[1-9][0-9]{0,17}",
+    "float": r"-?(0|[1-9][0-9]{0,6})\.(0|[0-9]{0,3}[1-9])",
+    "merge": "<<",
+}.items():
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_kind}", re.compile(f"^(?:{_pattern})$"), None)
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"{path.name} is larger than the limit of 1 MB for a YAML file.")
+        text = without_fence(decode(path.read_bytes(), path)).replace("\xa0", " ")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(
+            f"{path.name}{line}: {error.problem}. Indent with spaces, and quote text that holds a colon."
+        ) from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"{path.name} cannot be read as YAML ({error}).") from None
