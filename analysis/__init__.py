@@ -11,12 +11,11 @@ if TYPE_CHECKING:
     from .planning import plan_study
     from .results import Results, load_results
     from .run import analyze
-    from .survey.run import SurveyMap, fit_survey
+    from .survey.run import fit_survey
 
 __all__ = [
     "InputError",
     "Results",
-    "SurveyMap",
     "analyze",
     "audit_weights",
     "download_data",
@@ -29,7 +28,6 @@ __getattr__ = lazy_exports(
     {
         "InputError": "..core.errors",
         "Results": ".results",
-        "SurveyMap": ".survey.run",
         "analyze": ".run",
         "audit_weights": ".ce.weights.run",
         "download_data": "..core.downloads",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ..core.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from .collecting import Collected, collect
+    from .collecting import collect
     from .dataset.gathering import gather_questions
     from .dataset.merging import merge_answers
     from .dataset.sheets import deal_questions, read_sheets
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from .stereotypes.sheets import rating_sheets
 
 __all__ = [
-    "Collected",
     "collect",
     "deal_questions",
     "draw_subset",
@@ -28,7 +27,6 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     {
-        "Collected": ".collecting",
         "collect": ".collecting",
         "deal_questions": ".dataset.sheets",
         "draw_subset": ".dataset.subset",

@@ -57,6 +57,11 @@ class Table:
     caption: str
     source: str | None = None
 
+    def __post_init__(self) -> None:
+        lows = [column.bounds[0] for column in self.columns if column.bounds]
+        if "95%" not in self.caption and self.frame[lows].notna().any(axis=None):
+            object.__setattr__(self, "caption", f"{self.caption} Brackets hold 95% intervals.")
+
     def cells(self) -> list[list[str]]:
         return [[column.cell(row) for column in self.columns] for row in self.frame.to_dict("records")]
 

@@ -34,8 +34,6 @@ from .word import restyle
 # In text widths. A taller figure is narrowed, so that it fits a page with its caption.
 _TALLEST_FIGURE = 1.25
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
-# "p < 0.001", once escaped. It must not break across lines.
-_P_VALUE = re.compile(r"\bp (&#6[01];) ")
 _QUARTO_FORMATS = {"pdf": "typst", "docx": "docx"}
 
 
@@ -52,7 +50,7 @@ def render_manuscript(document: Document, stage: Path, to: str, quarto: Quarto) 
     }
     authors = document.results.publication.get("authors", ())
 
-    included = {name: _P_VALUE.sub("p\xa0\\1\xa0", markdown) for name, markdown in included.items()}
+    included = {name: _for_print(markdown, to) for name, markdown in included.items()}
     with tempfile.TemporaryDirectory(dir=stage.parent) as workspace:
         project = Path(workspace)
         copy_pages(used, project, included)
@@ -73,6 +71,12 @@ def render_manuscript(document: Document, stage: Path, to: str, quarto: Quarto) 
         (project / f"manuscript.{to}").rename(stage / f"manuscript.{to}")
     if to == "docx":
         restyle(stage / "manuscript.docx")
+
+
+def _for_print(escaped: str, to: str) -> str:
+    """Keeps "p < 0.001" on one line, and stops Typst from setting two hyphens as a dash."""
+    unbroken = re.sub(r"\bp (&#6[01];) ", "p\xa0\\1\xa0", escaped)
+    return re.sub(r"&#45;(?=&#45;)", "&#45;\u2060", unbroken) if to == "pdf" else unbroken
 
 
 def _unknown_reference(printed: str, document: Document) -> InputError | None:

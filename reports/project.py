@@ -167,9 +167,9 @@ def _summary(document: Document, included: Mapping[str, str]) -> str:
         pieces += [
             f"## {chapter.audit.title}\n",
             _recorded_note(chapter),
+            included[content.lead_figure] if content.lead_figure else "",
             text_markdown(Text(content.findings, "list")),
             text_markdown(Text(chapter.warnings, "warning")),
-            included[content.lead_figure] if content.lead_figure else "",
             included[content.headline],
             f"[The full results]({content.pages[0]})\n",
         ]
@@ -177,4 +177,9 @@ def _summary(document: Document, included: Mapping[str, str]) -> str:
 
 
 def _table_links(results: Results) -> str:
-    return ", ".join(f'[{escape(name)}](tables/{name}.csv){{download=""}}' for name in results.tables) + "\n"
+    """A line for each family of tables, such as those whose names start with map_."""
+    families: dict[str, list[str]] = {}
+    for name in results.tables:
+        link = f'[{escape(name)}](tables/{name}.csv){{download=""}}'
+        families.setdefault(name.partition("_")[0], []).append(link)
+    return "".join(f"- {', '.join(links)}\n" for links in families.values())

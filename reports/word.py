@@ -18,8 +18,8 @@ def restyle(document: Path) -> None:
     with zipfile.ZipFile(document) as source, zipfile.ZipFile(rewritten, "w") as target:
         for member in source.infolist():
             content = source.read(member)
-            is_styles = member.filename == "word/styles.xml"
-            target.writestr(member, _restyled(content.decode()).encode() if is_styles else content)
+            mend = {"word/styles.xml": _restyled, "word/document.xml": _aligned}.get(member.filename)
+            target.writestr(member, mend(content.decode()).encode() if mend else content)
     document.write_bytes(rewritten.getvalue())
 
 
@@ -30,3 +30,8 @@ def _restyled(styles: str) -> str:
     styles = re.sub(caption, rf"\1{_size(10)}", styles, count=1, flags=re.DOTALL)
     table = r'(<w:style [^>]*w:styleId="Table"(?:(?!</w:style>).)*?)(?=<w:tblPr>)'
     return re.sub(table, rf"\1<w:rPr>{_size(8)}</w:rPr>", styles, count=1, flags=re.DOTALL)
+
+
+def _aligned(text: str) -> str:
+    """Quarto centres every cell of a numbered table, in a second setting after the cell's own."""
+    return re.sub(r'(<w:jc w:val="\w+" ?/>)\s*<w:jc w:val="center" ?/>', r"\1", text)

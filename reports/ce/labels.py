@@ -26,8 +26,12 @@ def in_rank_order(table: pd.DataFrame, results: Results) -> pd.DataFrame:
 
 def with_source(table: pd.DataFrame) -> pd.DataFrame:
     """With `source`: the model, the human set, or all people together."""
-    people = table["human"] + " (human)" if "human" in table else PEOPLE
+    people = table["human"].map(_as_people).astype("str") if "human" in table else PEOPLE
     return table.assign(source=table["model"].where(table["model"] != "", people))
+
+
+def _as_people(name: str) -> str:
+    return name if "human" in name.lower() else f"{name} (human)"
 
 
 def sources(results: Results) -> pd.DataFrame:

@@ -238,6 +238,6 @@ def coded_share(tables: Tables) -> list[str]:
     if not counts["n_uncoded"]:
         return [f"All {counts['n']:,} answers have a code."]
     return [
-        f"Of {counted(counts['n'], 'answer')}, {counts['n_uncoded']:,} got no code, of which"
-        f" {counts['n_refused']:,} were refusals."
+        f"Of {counted(counts['n'], 'answer')}, {counts['n_uncoded']:,} got no code, with"
+        f" {counted(counts['n_refused'], 'refusal') if counts['n_refused'] else 'no refusal'} among them."
     ]

@@ -101,7 +101,7 @@ def typical_words(words: pd.DataFrame) -> Figure:
             draw_intervals(axes, places[chosen], own[chosen], "estimate", "", colour, "o")
         axes.set_yticks(places, [label(word, 15, 1) for word in own["word"]], size=7.5)
         axes.set_ylim(_WORDS_DRAWN - 0.5, -0.5)
-        axes.set_title(label(culture, 20, 2), fontsize=8.5, loc="center")
+        axes.set_title(label(culture, 14, 2), fontsize=8.5, loc="center")
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.xaxis.set_major_locator(MaxNLocator(3, integer=True))
     figure.supxlabel("Log-odds ratio against the other cultures", fontsize=8.5)

@@ -196,4 +196,4 @@ def replication(data: Data) -> Table:
 
 
 def paper_rows(table: pd.DataFrame) -> pd.Series:
-    return "Table " + table["table"].astype(str) + ": " + table["paper_model"] + " " + table["method"]
+    return table["paper_model"] + " " + table["method"] + " (its Table " + table["table"].astype(str) + ")"

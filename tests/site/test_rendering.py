@@ -26,7 +26,7 @@ PROSE = "A sentence of my own, about {{< meta numbers.map-countries >}} countrie
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "mi estúdio"
     study = init_study(folder)
-    replies = as_replies(wide_answers([HOSTILE, " ".join(NAMES)]))
+    replies = as_replies(wide_answers([HOSTILE, " ".join(NAMES), "a--b"]))
     replies.loc[0, "reply"] = REPLY
     saved(replies, folder / "data")
     study.write_text(
@@ -66,6 +66,13 @@ def test_the_country_table_sorts_and_searches(out):
         assert rows.count() == 2
 
 
+def test_a_table_says_when_it_is_wider_than_the_screen(out):
+    for width, state in ((390, "visible"), (1600, "hidden")):
+        with open_page(out / "site/map-countries.html", width) as opened:
+            opened.page.get_by_text("Scroll sideways").wait_for(state=state, timeout=5000)
+            assert opened.page.locator(".table-hint").count() == 1
+
+
 def test_edited_prose_is_kept_and_filled_in(out):
     assert "of my own, about 107 countries" in visible((out / "site/map.html").read_text(encoding="utf-8"))
 
@@ -86,6 +93,7 @@ def test_the_pdf_is_a_whole_manuscript(out):
         "Figure 5",
         "Table 9",
         "Limitations",
+        "a--b",
         "[1]",
         "of my own",
         "Universidad del Sur",
@@ -98,8 +106,10 @@ def test_the_pdf_is_a_whole_manuscript(out):
 
 def test_the_word_file_has_the_same_parts(out):
     with zipfile.ZipFile(out / "manuscript.docx") as archive:
-        text = visible(archive.read("word/document.xml").decode())
+        markup = archive.read("word/document.xml").decode()
         pictures = [name for name in archive.namelist() if name.startswith("word/media/")]
+    text = visible(markup)
+    assert not re.search(r"<w:jc [^>]*>\s*<w:jc", markup)
     assert all(name in text for name in [*NAMES, HOSTILE, "Limitations", "of my own", "Universidad del Sur"])
     assert len(pictures) == len(list((out / "figures").glob("*.png")))
 

@@ -1,4 +1,4 @@
-// Sorting for every results table, and a search box for long ones.
+// Sorting for every results table, a search box for long ones, and a hint on those wider than the page.
 (() => {
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
@@ -44,6 +44,15 @@
     frame.before(bar);
   }
 
+  // A phone shows no scroll bar, so a table that ends at a column's edge would look whole.
+  function addScrollHint(frame) {
+    const hint = Object.assign(document.createElement("div"), { className: "table-hint" });
+    hint.textContent = "Scroll sideways for more columns →";
+    frame.before(hint);
+    new ResizeObserver(() => (hint.hidden = frame.scrollWidth <= frame.clientWidth + 1)).observe(frame);
+  }
+
   document.querySelectorAll("table.results").forEach(addSorting);
   document.querySelectorAll(".table-frame.long").forEach(addSearch);
+  document.querySelectorAll(".table-frame").forEach(addScrollHint);
 })();
