@@ -7,13 +7,13 @@ import regex
 import simplemma
 
 from ...core.text import fold
+from ...models.scoring.words import UNSPACED
 from ...models.tasks.benchmark.item import Item
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # A number, a time or a date is one token, so that 2 is not found in 2.4.
-_TOKEN = regex.compile(rf"\d+(?:[.,:/]\d+)*|{_UNSPACED}+|[[\p{{L}}\p{{M}}]--{_UNSPACED}]+", regex.V1)
+_TOKEN = regex.compile(rf"\d+(?:[.,:/]\d+)*|{UNSPACED}+|[[\p{{L}}\p{{M}}]--{UNSPACED}]+", regex.V1)
 # Korean joins its particles to the word, so its words are looked for inside others too.
-_FOUND_INSIDE_WORDS = regex.compile(rf"{_UNSPACED}|\p{{Hangul}}")
+_FOUND_INSIDE_WORDS = regex.compile(rf"{UNSPACED}|\p{{Hangul}}")
 
 
 def holds_answer(reply: str, item: Item) -> bool:

@@ -14,7 +14,7 @@ from ...core.tables import NO_VALUE, Table
 from ...core.text import key
 from ...models.tasks.interviews.scripts import usable_text
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, UNJUDGED, YES, verdict_of_reply
-from ...models.tasks.interviews.vocabulary import FACTORS
+from ...models.tasks.interviews.vocabulary import MAY_BE_EMPTY, NUMBERED
 from ..sources import Source
 from .columns import COLUMNS, COSTS, NO_SCRIPT, SCRIPT_KEY, UNNAMED_JUDGE
 from .settings import PositioningSettings
@@ -59,9 +59,7 @@ def read_labels(source: Source, settings: PositioningSettings) -> Read:
     named = _named(whole, [settings.judge] if settings.judge else [])
     rest = Table(whole.path, whole.frame.drop(columns=[*people, *named], errors="ignore"))
     table = rest.select(COLUMNS, ["culture"], keep_others=True)
-    table = table.as_typed(
-        ["prompt", "template", "age"], ["method", "prompt", "script", "judge", "name", *FACTORS]
-    )
+    table = table.as_typed(NUMBERED, [*MAY_BE_EMPTY, "judge"])
 
     ratings = [ratings_frame(_labels(whole, column, True), column, is_person=True) for column in people]
     judges = [*named, *(c for c in _judge_columns(table) if "outsider" not in table.frame)]

@@ -4,10 +4,11 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from chat_server import completion, last_prompt
+from chat_server import ChatServer, completion, last_prompt
 from hypothesis import given
 from hypothesis import strategies as st
 
+from culturestat.analysis import analyze
 from culturestat.core.errors import InputError
 from culturestat.models.collecting import collect
 from culturestat.models.store import store_table
@@ -195,3 +196,11 @@ def test_bad_designs_are_refused_before_any_request(values, server, own, files, 
     with pytest.raises(InputError, match=message):
         values(**options, **({} if files is None else {"instrument": own(**files)}))
     assert not server.requests
+
+
+def test_a_providers_own_temperature_is_not_reported_as_zero(tmp_path):
+    with ChatServer() as server:
+        options = {"model": "m", "base_url": server.url, "wordings": 1, "send_temperature": False}
+        collect("values", tmp_path / "v.jsonl", **options)
+    protocols = analyze(tmp_path / "v.jsonl", resamples=100)["map_protocols"]
+    assert protocols["temperature"].tolist() == ["not set"]

@@ -13,7 +13,7 @@ from ....survey.coding.cleaning import strip_reasoning
 from ....survey.coding.refusals import is_refusal
 from ...answers import Computation, Key
 from ...store import digest
-from .vocabulary import BASELINE, SCRIPT, SCRIPT_COLUMNS
+from .vocabulary import BASELINE, MAY_BE_EMPTY, NUMBERED, SCRIPT, SCRIPT_COLUMNS
 
 if TYPE_CHECKING:
     from ...engine import Session
@@ -44,6 +44,7 @@ def text_id(script: str) -> str:
 def import_scripts(session: "Session", path: Path, name: str | None) -> list[Script]:
     """Copy a table's scripts into the store, so that a report needs nothing else."""
     table = read_table(path, SCRIPT_COLUMNS).select(SCRIPT_COLUMNS, ["culture", "script"])
+    table = table.as_typed(NUMBERED, MAY_BE_EMPTY)
     if name and table.text("model").nunique() > 1:
         raise table.error(f"it holds several models, so it cannot all be {quoted(name)}. Leave out --name.")
     rows = table.frame.assign(

@@ -28,6 +28,8 @@ SCRIPT_COLUMNS = {
     "age": (),
     "occupation": ("job", "profession"),
 }
+NUMBERED = ("prompt", "template", "age")
+MAY_BE_EMPTY = ("method", "prompt", "script", "name", *FACTORS)
 
 
 def known_method(name: str) -> str | None:
