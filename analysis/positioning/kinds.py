@@ -9,6 +9,7 @@ LABELS = Kind(
     layouts=[
         ("model", "method", "culture", "outsider"),
         ("model", "method", "culture", "label"),
+        ("model", "method", "culture"),
         *([*keys, "culture", held] for keys in (["model"], []) for held in ("outsider", "script")),
     ],
 )

@@ -90,6 +90,7 @@ def _without_label_sheets(
     sheet_models = set(scripts["model"][people["unit"][is_sheet]]) - set(scripts["model"][verdicts["unit"]])
     scripts = scripts[~scripts["model"].isin(sheet_models)]
     if len(deciding := people[~is_sheet]):
+        _refuse_unmatched(deciding, scripts, verdicts)
         findings.inform(
             f"No judge has read the scripts of {listing(deciding['file'].unique())}, so the majority of its "
             "people is the verdict. To check a judge against them, give that judge's store as well."
@@ -98,6 +99,17 @@ def _without_label_sheets(
         majority = ratings_frame(lead.clip(-1, 1).map({1: YES, -1: NO, 0: UNCLEAR}), PEOPLE).reset_index()
         ratings = pd.concat([ratings, majority.assign(item="", file="")], ignore_index=True)
     return scripts, ratings
+
+
+def _refuse_unmatched(labels: pd.DataFrame, scripts: pd.DataFrame, verdicts: pd.DataFrame) -> None:
+    own = scripts.loc[labels["unit"]]
+    unmatched = (own["script"] == "") & own["model"].isin(scripts["model"].reindex(verdicts["unit"]))
+    if unmatched.any():
+        raise InputError(
+            f"{listing(labels['file'][unmatched.to_numpy()].unique())}: people's labels are matched to a"
+            " judge's verdicts by the text of the script, and there is none. Add a column script, or put the"
+            " labels in the file of verdicts."
+        )
 
 
 def _with_verdicts(scripts: pd.DataFrame, ratings: pd.DataFrame, wanted: str | None) -> pd.DataFrame:

@@ -56,3 +56,9 @@ def test_a_copied_sheet_adds_no_people(analyze):
 def test_na_from_r_is_no_mitigation(analyze):
     results = analyze(pd.concat([LABELS.assign(method="NA"), LABELS.assign(method="fip")]))
     assert results["positioning_reductions"]["paired"].all()
+
+
+def test_peoples_labels_without_scripts_are_explained(analyze):
+    people = LABELS.rename(columns={"outsider": "human_1"}).assign(method="none")
+    with pytest.raises(analysis.InputError, match="by the text of the script"):
+        analyze(LABELS, people)
