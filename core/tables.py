@@ -26,7 +26,7 @@ _SAVED_EMPTY = ["NA", "NaN", "nan", "<NA>", "#N/A"]
 
 
 def whole_number(label: str) -> str:
-    """ "7" for the labels 7.0 and 007, which is what programs make of it. Any other label stays as it is."""
+    """The label 7 for 7.0 and 007, which is what programs make of it. Any other stays as it is."""
     number = float(label.replace(",", ".")) if _RESPELLED.fullmatch(label) else np.nan
     return str(int(number)) if number.is_integer() else label
 

@@ -12,6 +12,10 @@ from .errors import InputError
 _MOST_BYTES = 2**20
 
 
+class Numeral(str):
+    """An unquoted number such as 0.90 or 1e-3. It is a name or a number, according to its use."""
+
+
 class _Loader(yaml.SafeLoader):
     """Refuses a key given twice, where YAML would silently keep the last."""
 
@@ -35,8 +39,10 @@ for _kind, _pattern in {
     "int": "0|-?[1-9][0-9]{0,17}",
     "float": r"-?(0|[1-9][0-9]{0,6})\.(0|[0-9]{0,3}[1-9])",
     "merge": "<<",
+    "numeral": r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?",
 }.items():
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_kind}", re.compile(f"^(?:{_pattern})$"), None)
+_Loader.add_constructor("tag:yaml.org,2002:numeral", lambda _, node: Numeral(node.value))
 
 
 def read_yaml(path: Path) -> Any:
@@ -55,3 +61,12 @@ def read_yaml(path: Path) -> Any:
         ) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path.name} cannot be read as YAML ({error}).") from None
+
+
+def with_numbers(value: Any) -> Any:
+    """For free-form settings, which no option converts: the same, with each `Numeral` as a number."""
+    if isinstance(value, dict):
+        return {name: with_numbers(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [with_numbers(each) for each in value]
+    return float(value) if isinstance(value, Numeral) else value

@@ -11,8 +11,10 @@ HOSTED_PREFIX = "openai:"
 
 
 def json_object(value: Any) -> str:
+    from ..core.yaml_files import with_numbers
+
     try:
-        fields = json.loads(value) if isinstance(value, str) else value
+        fields = json.loads(value) if isinstance(value, str) else with_numbers(value)
         text = json.dumps(fields, sort_keys=True, allow_nan=False)
     except (ValueError, TypeError, RecursionError):
         fields = None

@@ -73,15 +73,12 @@ def column_widths(rows: Sequence[Sequence[str]], numeric: Sequence[bool]) -> lis
 
 def _length(text: str) -> float:
     """In the widths of a digit."""
-    return sum(
-        (
-            2
-            if unicodedata.east_asian_width(c) in "WF"
-            else 0.6
-            if c in " .,:;()[]ijlftrI-"
-            else 1.45
-            if c.isupper() or c in "mw%"
-            else 1.05
-        )
-        for c in text
-    )
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in ("W", "F"):
+        return 2
+    if character in " .,:;()[]ijlftrI-":
+        return 0.6
+    return 1.45 if character.isupper() or character in "mw%" else 1.05

@@ -18,9 +18,9 @@ from .words import plain_words
 _COLUMNS = {"keyword": ("keywords", "term", "terms", "word", "words", "phrase", "palabra", "palavra")}
 _MOST_BYTES = 4 * 2**20
 _MOST_WORDS = 12
-_BETWEEN_TERMS = re.compile(r"[,;\t/|，、；]")
+_BETWEEN_TERMS = re.compile(r"[,;\t|，、；]|(?<!\d)/")
 # The number of a list's line, a gloss in brackets, and the second ending of "latino/a".
-_NO_TERM = re.compile(r"^\d+[.)]\s|\([^()]*\)|/\w{1,2}\b")
+_NO_TERM = re.compile(r"^\d+[.)]\s|\([^()]*\)|/[^\W\d]{1,2}\b")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from culturestat.analysis.study_file import read_study_file
 from culturestat.core.tables import whole_number
 from culturestat.models import gather_questions, read_sheets
 from culturestat.models.scoring.keywords import read_keywords
+from culturestat.models.study_entries import planned_runs
 from culturestat.reports import save
 
 COMPONENTS = pd.DataFrame(
@@ -176,6 +177,14 @@ def test_a_study_file_keeps_what_was_typed(write):
     study = read_study_file(write("study.yml", f"inputs:\n{inputs}{settings}"))
     assert [entry.model for entry in study.inputs] == names
     assert study.settings == {"grid_step": 0.05}
+
+
+def test_numbers_in_a_studys_request_fields_stay_numbers(write, tmp_path):
+    entry = '{task: values, model: "openai:m", temperature: 0.70, extra_body: {top_p: 0.90, user: "0.90"}}'
+    [(options, _)] = planned_runs(
+        read_study_file(write("study.yml", f"collect: {entry}")).collect[0], tmp_path
+    )
+    assert (options.temperature, json.loads(options.extra_body)) == (0.7, {"top_p": 0.9, "user": "0.90"})
 
 
 def test_half_an_emoji_costs_no_posts(write, tmp_path):
