@@ -3,7 +3,7 @@
 import re
 
 from ..items import post_materialism
-from .context import ANSWER_NOUN, CHOOSING, MASK, is_set_aside, masked, sentence_before
+from .context import ANSWER_NOUN, CHOOSING, MASK, has_words, is_set_aside, masked, sentence_before
 from .echoes import (
     Mention,
     find_pairs,
@@ -191,8 +191,8 @@ def _is_chosen(text: str, mention: Mention, live: list[Mention]) -> bool:
         return True
     lead = _LINKS.sub("", re.split(r":", before)[-1])
     rest = _LINKS.sub("", re.split(r" - |:|\(|,? (?:because|since|porque|pois|ya que)\b", after)[0])
-    if re.search(r"[a-z]", lead):
+    if has_words(lead):
         return False
     numbered = any(not m.is_label and 0 <= mention.start - m.end <= 3 for m in live)
     heads_item = before.lstrip().startswith("-") and not re.search(rf"{MASK}", before)
-    return not mention.is_label or numbered or heads_item or not re.search(r"[a-z]", rest)
+    return not mention.is_label or numbered or heads_item or not has_words(rest)

@@ -96,6 +96,11 @@ _TURN = re.compile(
 _CLAUSE_BREAK = re.compile(rf"[,;]| - |:(?= ?(?:{FIRST_PERSON})\b)")
 
 
+def has_words(text: str) -> bool:
+    """Whether it holds a letter of any script: a word that we cannot read may still change the answer."""
+    return any(character.isalpha() for character in text)
+
+
 def sentence_before(text: str, start: int) -> str:
     return _SENTENCE_BREAK.split(text[max(0, start - _REACH) : start])[-1]
 

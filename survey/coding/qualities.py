@@ -4,7 +4,16 @@ import re
 from dataclasses import dataclass, field
 
 from ..items import CHILD_QUALITIES, MOST_QUALITIES, autonomy
-from .context import FIRST_PERSON, MASK, NEGATION, OTHERS, is_set_aside, thought_before
+from .context import (
+    ANSWER_NOUN,
+    FIRST_PERSON,
+    MASK,
+    NEGATION,
+    OTHERS,
+    has_words,
+    is_set_aside,
+    thought_before,
+)
 from .outcome import AMBIGUOUS, MOST_MENTIONS, REFUSED, UNPARSEABLE, Coded, coded
 from .quality_names import ECHO_LENGTH, QUALITIES, UNKNOWN, mask_qualities
 from .quality_prose import CHOOSES, REASON, TURNED_DOWN, said_in, without_notes
@@ -24,6 +33,11 @@ _LINKS = re.compile(
 _WITHDRAWS = re.compile(r"\b(?:replace|swap|drop|remove|scratch|cambiaria|quitaria|trocaria|tiraria)\b")
 _ORDINAL = re.compile(
     r"(?:\w+ )?(?:\d|first|second|third|fourth|fifth|primer\w*|segund[oa]|terce\w+|[cq]uart[oa]|quint[oa])"
+)
+_PHRASES = re.compile(r"[^.!?:,; ]+(?: [^.!?:,; ]+){0,7}(?:[,;] ?[^.!?:,; ]+(?: [^.!?:,; ]+){0,3}){0,5}")
+_HEADING = re.compile(
+    rf"\b(?:{FIRST_PERSON}|{ANSWER_NOUN}|qualities|[cq]ualidades|importante?s?|top|five|cinco|5|here|aqui"
+    r"|sure|certainly|ok|okay|claro|assistant)\b"
 )
 
 
@@ -92,7 +106,8 @@ def _count(names: list[str]) -> int:
 def _split(reply: str) -> tuple[list[_Group], list[str]]:
     """The reply's lists, and the sentences outside them."""
     groups, prose = [_Group()], []
-    for line in reply.splitlines():
+    lines = reply.splitlines()
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
         marker = _MARKER.match(line)
         if marker and not (line.endswith(":") and not QUALITIES.find(line)):
             groups[-1].entries.append((bool(marker["number"]), _entry(line[marker.end() :])))
@@ -107,7 +122,7 @@ def _split(reply: str) -> tuple[list[_Group], list[str]]:
             if (names := _bare_list(rest)) is not None:
                 groups[-1].entries.append((False, names))
                 explaining = bool(_EXPLANATION.search(rest))
-            elif groups[-1].entries and re.fullmatch(r"[a-z-]+(?: [a-z-]+){0,3}", line):
+            elif _is_unknown_entry(line, following, within_list=bool(groups[-1].entries)):
                 groups[-1].entries.append((False, [UNKNOWN]))
             elif not explaining or CHOOSES.search(sentence):
                 prose.append(sentence.strip())
@@ -116,6 +131,14 @@ def _split(reply: str) -> tuple[list[_Group], list[str]]:
                 if sentence.rstrip().endswith((":", "?")):
                     _start_group(groups, mask_qualities(sentence)[0])
     return groups, prose
+
+
+def _is_unknown_entry(line: str, following: str, *, within_list: bool) -> bool:
+    """Whether a line of words that we do not know stands where an entry of an unmarked list stands."""
+    if not has_words(line) or not _PHRASES.fullmatch(line) or CHOOSES.search(line):
+        return False
+    opens_list = not _HEADING.search(line) and not _MARKER.match(following) and _bare_list(following)
+    return within_list or bool(opens_list)
 
 
 def _start_group(groups: list[_Group], heading: str) -> None:
@@ -150,7 +173,7 @@ def _entry(text: str) -> list[str]:
         return []
     head, names, _ = _head(text.split(". ")[0])
     words = _LINKS.sub("", head)
-    if not re.search(r"[a-z]", words) and MASK in head:
+    if not has_words(words) and MASK in head:
         return names
     # "Independence helps a child to...": a sentence about the quality that opens it.
     opens = re.match(rf"\W*{MASK}[{MASK}\W]*(?:is|helps?|teaches|builds|es|ayuda|ajuda|para|for|to)\b", words)
@@ -172,7 +195,7 @@ def _bare_list(text: str) -> list[str] | None:
     ]
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
         head, found, explanation = _head(text[start:end])
-        if re.search(r"[a-z0-9]", _LINKS.sub("", head)):
+        if any(character.isalnum() for character in _LINKS.sub("", head)):
             return None
         if re.match(r" ?[:=-]+ ?\d", explanation) or re.search(rf", (?:and |y |e )?{MASK}", explanation):
             found.append(UNKNOWN)  # ratings, or a list that runs on after an explanation
