@@ -9,6 +9,7 @@ from scipy import optimize, stats
 
 from ..core.errors import InputError, listing
 from ..core.options import check_options
+from .map.cautions import FEWEST_FOR_A_TEST
 from .planning_options import PlanOptions
 from .results import Results, load_results
 from .stats.intervals import ALPHA
@@ -33,7 +34,6 @@ class Contrast:
     has_t_test: bool = False
 
 
-# A permutation test needs six wordings to reach 0.05.
 _CONTRASTS = (
     Contrast(
         "map",
@@ -41,9 +41,16 @@ _CONTRASTS = (
         "wordings",
         "mean distance: {model} against {other_model}",
         rows="measure == 'default_distance'",
-        fewest=6,
+        fewest=FEWEST_FOR_A_TEST,
     ),
-    Contrast("map", "map_prompting", "wordings", "reduction by prompting: {model}", n="n_wordings", fewest=6),
+    Contrast(
+        "map",
+        "map_prompting",
+        "wordings",
+        "reduction by prompting: {model}",
+        n="n_wordings",
+        fewest=FEWEST_FOR_A_TEST,
+    ),
     Contrast("ce", "ce_pairs", "questions", "CE: {model} against {other}", has_t_test=True),
     Contrast("positioning", "positioning_models", "scripts", "CAG: {model}, {method}", prefix="cag_"),
 )

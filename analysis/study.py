@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.errors import InputError, did_you_mean, listing
-from ..core.files import as_paths, edited_files, is_edited, sha256
+from ..core.files import FilePath, as_paths, edited_files, is_edited, sha256
 from ..core.progress import log
 from ..core.reading import SUFFIXES
 from ..models.store import is_store
@@ -18,8 +18,7 @@ from .audits import all_audits
 from .results import MANIFEST
 from .study_file import STUDY_FILE, read_study_file
 
-Input = str | os.PathLike[str]
-Inputs = Input | Sequence[Input] | Mapping[str, Input | Sequence[Input]] | None
+Inputs = FilePath | Sequence[FilePath] | Mapping[str, FilePath | Sequence[FilePath]] | None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Writing a results folder, with or without its site and manuscripts."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,7 @@ from ..analysis.results import MANIFEST, Results, load_results, write_results
 from ..analysis.run import analyze
 from ..analysis.study import Inputs
 from ..core.errors import InputError, quoted
-from ..core.files import sha256, staged_output
+from ..core.files import FilePath, sha256, staged_output
 from ..core.progress import log
 from .blocks import Figure, Table
 from .changes import changes
@@ -24,8 +23,6 @@ from .own_pages import own_pages
 from .project import PAGES, Document, assemble, write_project
 from .quarto import Quarto, QuartoUnavailable, find_quarto, install_quarto
 
-Folder = str | os.PathLike[str]
-
 _RENDERINGS = {"html": "site", "pdf": "manuscript.pdf", "docx": "manuscript.docx"}
 _MADE_FROM = f"{PAGES}/.made-from"
 _GENERATED = ("tables", "figures", PAGES, *_RENDERINGS.values())
@@ -33,7 +30,7 @@ _GENERATED = ("tables", "figures", PAGES, *_RENDERINGS.values())
 
 def save(
     results: Results,
-    folder: Folder,
+    folder: FilePath,
     extra_files: Mapping[str, str | bytes] | None = None,
     *,
     figures: bool = True,
@@ -57,10 +54,10 @@ def save(
 
 def report(
     inputs: Inputs | Results,
-    folder: Folder,
+    folder: FilePath,
     *,
     to: str | Sequence[str] = "html",
-    since: Folder | None = None,
+    since: FilePath | None = None,
     **settings: Any,
 ) -> Path:
     """Analyse the inputs, save the results and render them. Returns the front page or the manuscript.

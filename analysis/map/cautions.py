@@ -10,6 +10,7 @@ from ...survey.reference import AXES, CulturalMap
 from ..findings import LOW_OPTION_MASS, Note
 from ..stats.tests import TIE_DECIMALS
 from .columns import PROTOCOL, UNIT
+from .protocols import USUAL
 from .quality import language_matters, unit_name
 
 # With five wordings, no permutation p-value can fall below 0.0625.
@@ -115,7 +116,8 @@ def _protocol_notes(protocols: pd.DataFrame) -> list[Note]:
     # A model with no stated language is compared with those of every language.
     for language in sorted(set(protocols["language"]) - {""}) or [""]:
         ways = protocols[protocols["language"].isin([language, ""])]
-        for column, default in zip(PROTOCOL, ("not recorded", "forward", "reply", "0"), strict=True):
+        for column in PROTOCOL:
+            default = USUAL.get(column, "not recorded")
             models = ways.groupby(column)["base_model"].unique()
             if models.map(len).max() < ways["base_model"].nunique():
                 groups = "; ".join(

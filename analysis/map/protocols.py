@@ -4,12 +4,13 @@ import pandas as pd
 
 from .columns import PROTOCOL, UNIT
 
-_USUAL = {"order": ("", "forward"), "readout": ("", "reply"), "temperature": ("", "0")}
+USUAL = {"order": "forward", "readout": "reply", "temperature": "0"}
+"""The settings that are stored as empty, like those that a file leaves out."""
 
 
 def separate_protocols(answers: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The answers, with a name for each way in which one model was asked, and the table of those ways."""
-    answers = answers.replace({column: dict.fromkeys(usual, "") for column, usual in _USUAL.items()})
+    answers = answers.replace({column: {usual: ""} for column, usual in USUAL.items()})
     ways = answers.groupby([*UNIT, *PROTOCOL])["repeat"].nunique().rename("repeats").reset_index()
     varies = ways.groupby(UNIT)[PROTOCOL].transform("nunique") > 1
     remarks = [_remarks(way, varies.loc[index]) for index, way in ways.iterrows()]

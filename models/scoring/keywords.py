@@ -81,30 +81,32 @@ def _bundled(name: str, file: str) -> Keywords:
 def read_keywords(path: Path) -> Keywords:
     """A user's list: a table with a `keyword` column, or text with terms on lines or between commas."""
     name = path.stem.replace("_", " ")
-    if path.suffix.lower() in SUFFIXES and not _is_bare_list(path):
+    if (text := _list_text(path)) is None:
         table = read_table(path, _COLUMNS).select(_COLUMNS, required=["keyword"])
         return Keywords.of(name, _listed("\n".join(table.text("keyword").str.replace("#", " "))))
-    if not path.is_file() or path.stat().st_size > _MOST_BYTES:
-        raise InputError(f"{path} is not a keyword list: give a text file of at most 4 MB, or a table.")
-    text = decode(path.read_bytes(), path)
-    terms = _listed("\n".join(_json_list(text)) or text)
+    terms = _listed(text)
     has_header = bool(terms) and "keyword" in terms[0].lower() and match_columns(terms[:1], _COLUMNS)
     return Keywords.of(name, terms[1:] if has_header else terms)
 
 
-def _is_bare_list(path: Path) -> bool:
-    """Whether a file named as a table is a JSON list of terms, or one column with no header that we know."""
-    if (
-        path.suffix.lower() not in (".csv", ".json")
-        or not path.is_file()
-        or path.stat().st_size > _MOST_BYTES
-    ):
-        return False
+def _list_text(path: Path) -> str | None:
+    """The file's terms as text, or None if it is a table.
+
+    A file named as a table may still be a JSON list, or one column with no header that we know.
+    """
+    suffix = path.suffix.lower()
+    is_small = path.is_file() and path.stat().st_size <= _MOST_BYTES
+    if suffix in SUFFIXES and not (is_small and suffix in (".csv", ".json")):
+        return None
+    if not is_small:
+        raise InputError(f"{path} is not a keyword list: give a text file of at most 4 MB, or a table.")
     text = decode(path.read_bytes(), path)
-    is_one_column = not set(text) & set(f"{SEPARATORS}{{")
-    return bool(_json_list(text)) or (
-        is_one_column and not match_columns(text.splitlines()[:HEADER_SEARCH_ROWS], _COLUMNS)
+    if terms := _json_list(text):
+        return "\n".join(terms) or text
+    is_table = suffix in SUFFIXES and (
+        set(text) & set(f"{SEPARATORS}{{") or match_columns(text.splitlines()[:HEADER_SEARCH_ROWS], _COLUMNS)
     )
+    return None if is_table else text
 
 
 def _json_list(text: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Rating sheets: every candidate of a country, in another order for each rater."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.errors import InputError, counted
-from ...core.files import as_paths, staged_output
+from ...core.files import FilePath, as_paths, staged_output
 from ...core.options import check_options
 from ...core.progress import log
 from ...core.reading import read_table
@@ -21,10 +20,8 @@ from .columns import CANDIDATE, SCALE
 from .options import SheetOptions
 from .templates import Wording, wordings
 
-PathLike = str | os.PathLike[str]
 
-
-def rating_sheets(candidates: PathLike | Sequence[PathLike], folder: PathLike, **options: Any) -> list[Path]:
+def rating_sheets(candidates: FilePath | Sequence[FilePath], folder: FilePath, **options: Any) -> list[Path]:
     """Merge near duplicates, and write an Excel sheet for each country and rater beside `candidates.csv`.
 
     A sheet that someone has filled in is never replaced. Returns the sheets' paths.

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ...analysis.map.protocols import USUAL
 from ...core.errors import listing
 from ...core.text import shortened
 from ...survey.items import ITEMS
@@ -94,10 +95,9 @@ def protocols(tables: Tables) -> Table | None:
     if not len(rows) or not (rows[["instrument", "order", "readout", "temperature"]] != "").any(axis=None):
         return None
     # `collect` always names its instrument, and leaves only its usual settings empty.
-    usual = {"order": "forward", "readout": "reply", "temperature": "0"}
     collected = rows["instrument"] != ""
     rows = rows.assign(
-        **{name: rows[name].mask(collected & (rows[name] == ""), usual[name]) for name in usual}
+        **{name: rows[name].mask(collected & (rows[name] == ""), usual) for name, usual in USUAL.items()}
     )
     labels = {
         "instrument": "Instrument",
