@@ -117,7 +117,7 @@ def _protocol_notes(protocols: pd.DataFrame) -> list[Note]:
     for language in sorted(set(protocols["language"]) - {""}) or [""]:
         ways = protocols[protocols["language"].isin([language, ""])]
         for column in PROTOCOL:
-            default = USUAL.get(column, "not recorded")
+            default = f"{USUAL[column]} or not recorded" if column in USUAL else "not recorded"
             models = ways.groupby(column)["base_model"].unique()
             if models.map(len).max() < ways["base_model"].nunique():
                 groups = "; ".join(

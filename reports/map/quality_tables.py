@@ -106,7 +106,10 @@ def protocols(tables: Tables) -> Table | None:
         "temperature": "Temperature",
     }
     settings = [Column(name, label, lambda value: value or MISSING) for name, label in labels.items()]
-    caption = "How each model was asked. A dash marks what its file does not say."
+    caption = (
+        "How each model was asked. A dash marks a setting that its file leaves out, or gives as the usual one"
+        " (forward order, replies, temperature 0)."
+    )
     return Table(rows, [MODEL, *settings, Column("repeats", "Repeats")], caption, "map_protocols")
 
 

@@ -126,6 +126,14 @@ def test_ways_of_asking_are_kept_apart_and_compared(tmp_path):
     assert ["differ in instrument" in text for text in results.warnings] == [True]
 
 
+def test_an_unrecorded_temperature_is_not_reported_as_zero(tmp_path):
+    replies = as_replies(WIDE.query("country == ''"))
+    results = run(replies.assign(temperature=np.where(replies["model"] == "a", "0.7", "")), tmp_path)
+    (warning,) = [text for text in results.warnings if "differ in temperature" in text]
+    assert "(0 or not recorded: b" in warning
+    assert "0.7: a)" in warning
+
+
 @pytest.mark.parametrize(
     ("item", "reply", "code"),
     [("f063", "1", None), ("f063", "7\nGod is imp", 7), ("y003", "Independence\nImagination\nObe", None)],
