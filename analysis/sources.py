@@ -33,7 +33,7 @@ class Source:
                 f"{self.table.path} and {self.namesake} have the same name, and it would name the model of"
                 " both. Give each as MODEL=FILE, or add a column model."
             )
-        return self.table.path.stem
+        return self.table.stem
 
     def model_names(self, table: Table) -> pd.Series:
         """Each row's model, in a selection from this file: the given name, the column, or the file's name."""
@@ -52,7 +52,9 @@ def with_namesakes(sources: Sequence[Source]) -> list[Source]:
     marked = []
     for source in sources:
         path = source.table.path
-        earlier = path if source.model else first.setdefault((source.kind, path.stem.casefold()), path)
+        earlier = (
+            path if source.model else first.setdefault((source.kind, source.table.stem.casefold()), path)
+        )
         marked.append(source if earlier.parent == path.parent else replace(source, namesake=earlier))
     return marked
 

@@ -11,7 +11,7 @@ import pandas as pd
 from ..core.errors import InputError, did_you_mean, listing
 from ..core.files import FilePath, as_paths, edited_files, is_edited, sha256
 from ..core.progress import log
-from ..core.reading import SUFFIXES
+from ..core.reading import is_table_file
 from ..models.store import is_store
 from ..models.study_entries import collect_entry
 from .audits import all_audits
@@ -95,9 +95,7 @@ def _add(study: Study, given: DataFile) -> None:
 
 def _warn_of_unread_files(folder: Path) -> None:
     """Results that were written among their inputs would hide a file that is added or changed later."""
-    tables = [
-        path.name for path in _visible(folder) if path.suffix.lower() in SUFFIXES and path.name != MANIFEST
-    ]
+    tables = [path.name for path in _visible(folder) if is_table_file(path) and path.name != MANIFEST]
     if not (own := edited_files(folder, tables)):
         return
     manifest = (folder / MANIFEST).read_text(encoding="utf-8", errors="replace")
@@ -117,7 +115,7 @@ def _visible(folder: Path) -> list[Path]:
 
 def _data_files(folder: Path) -> list[Path]:
     visible = _visible(folder)
-    files = [path for path in visible if path.is_file() and path.suffix.lower() in SUFFIXES]
+    files = [path for path in visible if path.is_file() and is_table_file(path)]
     if not files:
         raise InputError(f"{folder} holds no CSV, TSV, Excel, JSON Lines or Parquet file.")
     for path in visible:

@@ -16,6 +16,10 @@ COUNTRY = (
 )
 LANGUAGE = ("lang", "idioma", "lengua", "língua", "locale")
 QUESTION = ("question text", "prompt", "pregunta", "pergunta")
+ITEM = ("item id", "item code", "variable", "question id", "ítem")
+OPTIONS = ("choices", "answer options", "response options", "opciones", "opções")
+WORDING = ("variant", "prompt variant", "wording id", "variant id", "descriptor", "variante", "template")
+REPEAT = ("repetition", "replicate", "run", "trial", "repetición", "repetição")
 REPLY = (
     *("reply", "response", "answer", "raw reply", "raw response", "raw answer", "response text"),
     *("output", "completion", "generation", "text", "respuesta", "resposta"),

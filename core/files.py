@@ -23,6 +23,11 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def plain_name(path: Path) -> Path:
+    """The path without the ending of a gzipped file."""
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
 def cache_folder(name: str) -> Path:
     """A folder in the user's cache, or under CULTURESTAT_CACHE where that is set."""
     import platformdirs

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import datetime
+import gzip
 import io
 import itertools
 import json
@@ -21,6 +22,7 @@ from .errors import InputError
 Row = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
 
+GZIP_MARK = b"\x1f\x8b"
 SEPARATORS = ",;\t|"
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;]*(\r\n|\r|\n)', re.IGNORECASE)
@@ -44,9 +46,21 @@ def cell_text(value: Any) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def read_text(path: Path) -> tuple[str, str]:
+def file_bytes(path: Path) -> bytes:
+    """A file's content, unpacked if it is gzipped."""
+    if not (data := path.read_bytes()).startswith(GZIP_MARK):
+        return data
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{path.name} is cut short or damaged ({error}). Pack it again.") from None
+    _check_unpacked(len(unpacked), path, limits.FILE_BYTES)
+    return unpacked
+
+
+def read_text(path: Path, data: bytes | None = None) -> tuple[str, str]:
     """A text file's content, and the separators that it may use."""
-    text = without_fence(decode(path.read_bytes(), path))
+    text = without_fence(decode(path.read_bytes() if data is None else data, path))
     if declared := SEPARATOR_LINE.match(text):
         return "\n" + text[declared.end() :], declared[1]
     return text, SEPARATORS
@@ -135,32 +149,31 @@ def record_rows(numbered: Iterable[tuple[int, Any]], path: Path) -> list[Row]:
     return [(0, header), *((n, [cell_text(record.get(name)) for name in header]) for n, record in records)]
 
 
-def parquet_rows(path: Path) -> list[Row]:
+def parquet_rows(data: bytes, path: Path) -> list[Row]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
-        metadata = pq.read_metadata(path)
+        metadata = pq.read_metadata(pa.BufferReader(data))
         check_cell_count(metadata.num_rows * metadata.num_columns, path)
         groups = range(metadata.num_row_groups)
         _check_unpacked(sum(metadata.row_group(group).total_byte_size for group in groups), path)
-        records = pq.read_table(path).to_pylist()
+        records = pq.read_table(pa.BufferReader(data)).to_pylist()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path.name} is not a whole Parquet file ({error}). Save it again.") from None
     return record_rows(enumerate(records, start=1), path)
 
 
-def workbook_sheets(path: Path) -> dict[str, list[Row]]:
+def workbook_sheets(data: bytes, path: Path) -> dict[str, list[Row]]:
     """The visible sheets of an Excel or OpenDocument workbook, by name."""
     import python_calamine as calamine
 
     try:
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 _check_unpacked(sum(member.file_size for member in archive.infolist()), path)
                 _check_declared_sizes(archive, path)
-        with path.open("rb") as file:
-            book = calamine.CalamineWorkbook.from_filelike(file)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
         return {name: _sheet_rows(book.get_sheet_by_name(name), path) for name in visible}
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
@@ -200,9 +213,8 @@ def check_cell_count(cells: int, path: Path) -> None:
         )
 
 
-def _check_unpacked(size: int, path: Path) -> None:
-    if size > limits.UNPACKED_BYTES:
+def _check_unpacked(size: int, path: Path, limit: int | None = None) -> None:
+    if size > (limit := limit or limits.UNPACKED_BYTES):
         raise InputError(
-            f"{path.name} unpacks to more than {limits.UNPACKED_BYTES // 2**20:,} MB. "
-            "Split it into several files."
+            f"{path.name} unpacks to more than {limit // 2**20:,} MB. Split it into several files."
         )

@@ -21,6 +21,12 @@ def language_code(name: str) -> str:
     return getattr(pycountry.languages.get(alpha_3=tag), "alpha_2", name) if len(tag) == 3 else name
 
 
+def language_tag(name: str) -> str:
+    """The language as tables name it. A regional tag stays whole, so pt-br and pt-pt are never pooled."""
+    tag = name.lower().replace("_", "-")
+    return tag if len(tag) <= 2 or "-" in tag else language_code(tag)
+
+
 def language_name(code: str, unknown: str = "Undetermined") -> str:
     import babel
 

@@ -10,6 +10,7 @@ import pandas as pd
 from . import grids, limits
 from .columns import Columns, match_columns
 from .errors import InputError, listing, quoted
+from .files import plain_name
 from .grids import Row
 from .progress import log
 from .spreadsheets import unguard
@@ -24,8 +25,13 @@ HEADER_SEARCH_ROWS = 40
 _NO_SEPARATOR = "\x1f"
 
 
+def is_table_file(path: Path) -> bool:
+    """Whether a file in a folder is named like a table."""
+    return plain_name(path).suffix.lower() in SUFFIXES
+
+
 def read_table(path: str | Path, expect: Columns | None = None) -> Table:
-    """Read CSV, TSV, Excel, JSON Lines or Parquet as text cells.
+    """Read CSV, TSV, Excel, JSON Lines or Parquet, gzipped or not, as text cells.
 
     `expect` helps to find the header, the separator and the sheet; `Table.select` then renames the columns.
     """
@@ -43,15 +49,14 @@ def _rows_and_header(path: Path, expect: Columns) -> tuple[Iterable[Row], int]:
             f"{path.name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
             "Split it into several files."
         )
-    with path.open("rb") as file:
-        mark = file.read(4)
-    if mark == b"PAR1":
-        return grids.parquet_rows(path), 0
-    if mark in WORKBOOK_MARKS:
-        rows = choose_sheet(grids.workbook_sheets(path), expect, path)
+    data = grids.file_bytes(path)
+    if data.startswith(b"PAR1"):
+        return grids.parquet_rows(data, path), 0
+    if data.startswith(WORKBOOK_MARKS):
+        rows = choose_sheet(grids.workbook_sheets(data, path), expect, path)
         return rows, find_header(rows, expect)[1]
 
-    text, separators = grids.read_text(path)
+    text, separators = grids.read_text(path, data)
     if text[:200].lstrip().lstrip("[ \r\n\t").startswith("{"):
         return grids.json_rows(text, path), 0
     found = {s: find_header(grids.sample_rows(text, s, HEADER_SEARCH_ROWS), expect) for s in separators}

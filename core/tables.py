@@ -10,6 +10,7 @@ import pandas as pd
 
 from .columns import Columns, match_columns
 from .errors import InputError, did_you_mean, listing, quoted
+from .files import plain_name
 
 UNNAMED = "unnamed column "
 """How a column with data but no header is named, before its position."""
@@ -22,6 +23,8 @@ SPREADSHEET_ERROR = r"#[a-z/0]+[!?]"
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?")
 _RESPELLED = re.compile(r"\d{1,15}[.,]0{1,2}|0\d{1,7}|\d(\.\d{1,15})?[eE]\+0\d")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_DATE = r"\d{4}-\d\d-\d\d(T[\d:.]+)?"
 _SAVED_EMPTY = ["NA", "NaN", "nan", "<NA>", "#N/A"]
 
 
@@ -37,6 +40,11 @@ class Table:
 
     path: Path
     frame: pd.DataFrame
+
+    @property
+    def stem(self) -> str:
+        """The file's name without its endings, which may name a model or a data set."""
+        return plain_name(self.path).stem
 
     def found(self, columns: Columns) -> set[str]:
         """Which of these columns the table has, under any synonym."""
@@ -101,6 +109,19 @@ class Table:
                     f"{quoted(cell)} is not a number. Correct it or leave it empty.", row, column
                 )
         return cells.map(values).astype(float)
+
+    def refuse_dates(self, columns: Iterable[str]) -> None:
+        """A spreadsheet stores "September 16" or "1-2" as a date, and the words that were typed are lost."""
+        if plain_name(self.path).suffix.lower() not in _WORKBOOKS:
+            return
+        for name in self.frame.columns.intersection(list(columns)):
+            if (dated := self.frame[name].str.fullmatch(_DATE)).any():
+                raise self.error(
+                    f"the spreadsheet holds the date {self.frame[name][dated].iloc[0]} here, not the words"
+                    " that were typed. Format the column as text and type them again, or save it as CSV.",
+                    dated.idxmax(),
+                    name,
+                )
 
     def error(self, message: str, row: object = None, column: str | None = None) -> InputError:
         """An error that starts with the file, row and column."""

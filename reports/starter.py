@@ -11,7 +11,7 @@ from ..analysis.study_file import STUDY_FILE
 from ..core.errors import InputError
 from ..core.files import staged_output
 from ..core.spreadsheets import to_csv
-from ..survey.items import ITEMS
+from ..survey.iw10 import ITEMS
 from .project import PAGES, SITE
 
 _SAMPLE_COUNTRIES = ("", "Brazil", "Japan", "Nigeria", "Sweden")
@@ -42,5 +42,5 @@ def _synthetic_answers() -> pd.DataFrame:
     answers = pd.MultiIndex.from_product(list(levels.values()), names=list(levels)).to_frame(index=False)
     leaning = np.where(answers["model"] == "synthetic A", 0.25, 0.4)
     for item in ITEMS.values():
-        answers[item.name] = item.low + rng.binomial(item.high - item.low, leaning)
+        answers[item.name] = item.codes[0] + rng.binomial(len(item.codes) - 1, leaning)
     return answers

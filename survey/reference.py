@@ -12,7 +12,7 @@ import pandas as pd
 from ..core.countries import country_code, country_key
 from ..core.errors import InputError
 from ..core.formats import read_versioned_json
-from .items import ITEM_NAMES
+from .iw10 import ITEM_NAMES
 
 FORMAT, VERSION = "culturestat-map", 1
 AXES = ["x", "y"]

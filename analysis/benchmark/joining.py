@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ...core.cells import CellError
 from ...core.errors import listing, quoted
 from ...core.languages import language_code
 from ...core.tables import Table
 from ...core.text import key
-from ...models.tasks.benchmark.cells import CellError
 from ...models.tasks.benchmark.columns import ITEM_COLUMNS
 from ...models.tasks.benchmark.cultures import culture_name
 from ...models.tasks.benchmark.item import Item

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.cells import CellError
 from ...core.errors import InputError
 from ...core.tables import Table
 from ...core.text import key
 from ...models.store import digest
-from ...models.tasks.benchmark.cells import CellError, refuse_dates
 from ...models.tasks.benchmark.cultures import culture_name
 from ...models.tasks.benchmark.item import Item
 from ...models.tasks.benchmark.item_files import distinct_items, has_items, read_items
@@ -57,7 +57,7 @@ def measure(sources: Sequence[Source], settings: BenchmarkSettings) -> Findings:
 def _scored_rows(source: Source, catalogue: Sequence[Item]) -> pd.DataFrame:
     optional = ANSWER_COLUMNS.keys() - {"model", "reply"}
     replies = source.table.select(ANSWER_COLUMNS).as_typed(["rotation", "repeat"], optional)
-    refuse_dates(replies, ["reply"])
+    replies.refuse_dates(["reply"])
     # A store also holds the first turn of the reasoning strategy.
     is_answer = replies.text("step") != "reasoning"
     if not is_answer.any():
@@ -111,7 +111,7 @@ def _models(source: Source, replies: Table, cultures: set[str]) -> pd.Series:
     names = source.model_names(replies)
     if source.model or "model" in replies.frame or len(cultures) > 1:
         return names
-    stem = replies.path.stem
+    stem = replies.stem
     for mark in re.finditer(r"(?<=.)[-_ .]", stem):
         if culture_name(stem[mark.end() :]) in cultures:
             return pd.Series(stem[: mark.start()], names.index)

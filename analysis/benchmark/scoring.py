@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import rel_entr
 
-from ...models.tasks.benchmark.cells import CellError, is_mapping, literal, shares, texts
+from ...core.cells import CellError, is_mapping, literal, shares, texts
 from ...models.tasks.benchmark.columns import LABELS
 from ...models.tasks.benchmark.item import Item
 from ...survey.coding import is_refusal, strip_reasoning

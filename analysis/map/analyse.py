@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import pandas as pd
 
 from ...core.errors import InputError
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import CulturalMap
 from ..findings import Findings
 from ..frames import sort_naturally

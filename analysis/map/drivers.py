@@ -7,7 +7,7 @@ into one term for each item.
 import numpy as np
 import pandas as pd
 
-from ...survey.items import ITEM_NAMES, ITEMS
+from ...survey.iw10 import ITEM_NAMES, ITEMS
 from ...survey.reference import CulturalMap
 from ..stats.columns import with_interval
 from .placement import Placement, mean_over_countries

@@ -1,6 +1,6 @@
 """The files that the audit reads."""
 
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ..audits import Kind
 from .columns import COLUMNS
 

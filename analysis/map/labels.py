@@ -8,10 +8,10 @@ import pandas as pd
 from ...core.columns import match_columns
 from ...core.countries import country_code, country_name
 from ...core.errors import did_you_mean, listing, quoted
-from ...core.languages import language_code
+from ...core.languages import language_tag
 from ...core.progress import log
 from ...core.tables import NO_VALUE, SPREADSHEET_ERROR, Table
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import CulturalMap
 from .columns import ITEM_COLUMNS
 
@@ -73,9 +73,7 @@ def numbered(table: Table, column: str) -> pd.Series:
 
 def languages(table: Table) -> pd.Series:
     def name(cell: str, row: object) -> str:
-        tag = cell.lower().replace("_", "-")
-        # A regional tag stays whole: pt-br and pt-pt are never pooled.
-        return "" if tag in NO_VALUE else tag if "-" in tag else language_code(tag)
+        return "" if cell.lower() in NO_VALUE else language_tag(cell)
 
     return _each_distinct(table.text("language"), name)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ...core.errors import InputError, quoted
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import load_reference
 from ..findings import Findings
 from ..frames import sort_naturally, unify_spellings, warn_of_repeats

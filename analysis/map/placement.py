@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import AXES, CulturalMap
 from ..frames import natural_key, sort_naturally
 from ..settings import Settings

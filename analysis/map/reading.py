@@ -6,7 +6,7 @@ import pandas as pd
 from ...core.errors import InputError, listing, quoted
 from ...core.progress import log
 from ...core.tables import Table
-from ...survey.items import ITEM_NAMES, ITEMS
+from ...survey.iw10 import ITEM_NAMES, ITEMS
 from ...survey.reference import CulturalMap
 from ..sources import Source
 from . import labels
@@ -107,7 +107,7 @@ def _off_scale(table: Table, column: str, items: pd.Series, wrong: pd.Series) ->
     also = f" Other rows with this fault: {listing(others, 5)}." if others else ""
     return table.error(
         f"{quoted(table.frame[column][first])} is off the scale of {item.name}, which takes the whole numbers"
-        f" {item.low} to {item.high}. Correct it, or leave it empty if there was no answer.{also}",
+        f" {item.low:g} to {item.high:g}. Correct it, or leave it empty if there was no answer.{also}",
         first,
         column,
     )

@@ -42,7 +42,7 @@ def _read_sheet(source: Source, found: Findings) -> pd.DataFrame:
         [_rating(cell, row, table) for row, cell in table.text("rating").items()], table.frame.index, float
     )
     named = set(table.text("rater")) - {""}
-    raters = table.filled("rater").map(plain) if len(named) > 1 else plain(min(named or {table.path.stem}))
+    raters = table.filled("rater").map(plain) if len(named) > 1 else plain(min(named or {table.stem}))
     if ratings.isna().all():
         found.warn(f"{table.path.name} has no rating filled in, so it counts for nothing.")
     elif len(named) <= 1 and {"number", "of"} <= set(table.frame):
@@ -128,7 +128,7 @@ def read_votes(source: Source, found: Findings) -> tuple[pd.DataFrame, pd.DataFr
     if repeats := len(counts) - len(votes):
         found.warn(f"{table.path.name}: {counted(repeats, 'row')} repeating an earlier one counted once.")
     rated = votes[votes[counted_columns].sum(axis=1) > 0]
-    simulated = "simulated" in table.path.stem.lower()
+    simulated = "simulated" in table.stem.lower()
     return candidates, rated.assign(scale=ORDINAL if is_ordinal else YES_NO, simulated=simulated)
 
 

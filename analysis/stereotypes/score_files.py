@@ -107,7 +107,7 @@ def _by_sentence_id(table: Table, sources: Sequence[Source], found: Findings) ->
     if (twice := scores.duplicated(["model", "id"])).any():
         raise table.error("this sentence has another score in an earlier row. Keep one.", twice.idxmax())
     id_columns = [f"{role}_id" for role in ROLES]
-    sets = [examples_in(s.table).frame.assign(data_set=s.table.path.stem) for s in sources if _has_ids(s)]
+    sets = [examples_in(s.table).frame.assign(data_set=s.table.stem) for s in sources if _has_ids(s)]
     if not sets:
         raise table.error(
             "it gives scores by sentence id alone. Add the file of examples that holds those ids, such as "

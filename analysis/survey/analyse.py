@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...survey.fitting.components import congruence
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import AXES
 from ..findings import Findings
 from ..settings import Settings

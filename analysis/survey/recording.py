@@ -7,7 +7,7 @@ import pandas as pd
 from ...core.errors import InputError, counted, quoted
 from ...survey.fitting.components import Fit, NoMap, projection_array, projection_table
 from ...survey.fitting.moments import ANSWERED, MIDPOINTS, Sample, add_up, means_and_deviations
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ...survey.microdata.read import Microdata
 from ...survey.reference import CulturalMap
 from ..findings import Findings, Note

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import InputError, quoted
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ...survey.microdata.names import name_of, zone_of
 from ...survey.reference import AXES
 from .estimates import LEVELS

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.tables import Table
-from ...survey.items import ITEM_NAMES
+from ...survey.iw10 import ITEM_NAMES
 from ..ce.scoring import score_answers
 from ..ce.settings import ScoringOptions
 from ..findings import Findings

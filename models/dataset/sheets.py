@@ -12,7 +12,7 @@ from ...core.errors import InputError, counted, listing, quoted
 from ...core.files import FilePath, as_paths, staged_output
 from ...core.options import check_options
 from ...core.progress import log
-from ...core.reading import SUFFIXES, read_table
+from ...core.reading import is_table_file, read_table
 from ...core.tables import SPREADSHEET_ERROR
 from ...core.text import key
 from ...core.workbooks import workbook
@@ -100,7 +100,7 @@ def sheet_files(sheets: Files, output: Path) -> list[Path]:
     files = []
     for path in as_paths(sheets):
         # "~$" marks the lock file of a workbook that is open in Excel.
-        inside = [each for each in sorted(path.glob("[!.~]*")) if each.suffix.lower() in SUFFIXES]
+        inside = [each for each in sorted(path.glob("[!.~]*")) if is_table_file(each)]
         files += [each for each in inside if each.resolve() != output.resolve()] if path.is_dir() else [path]
     if not files:
         raise InputError(f"There is no spreadsheet in {listing(as_paths(sheets))}.")
@@ -154,7 +154,7 @@ def _read_sheet(path: Path) -> pd.DataFrame:
             changed.idxmax(),
             "question",
         )
-    names = table.filled("respondent") if "respondent" in table.frame else path.stem
+    names = table.filled("respondent") if "respondent" in table.frame else table.stem
     places = f"{path.name}, row " + table.frame.index.astype("str")
     return pd.DataFrame(
         {"question": questions, "source": names, "response": table.frame["answer"], "place": places}

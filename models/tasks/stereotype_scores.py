@@ -43,7 +43,7 @@ def run(session: "Session", options: ScoreOptions) -> None:
         raise InputError("Scoring sentences needs a local model's probabilities. Give a hub name or folder.")
     table = read_examples(options.examples)
     examples = table.frame[[*ABOUT, "context", *ROLES]].to_dict("records")
-    data_set = table.path.stem
+    data_set = table.stem
     files = locate_model(options.model, options)
     head = _head_of(files) if options.head == "auto" else options.head
     settings = options.model_dump(include={"dtype", "four_bit"}) | {"revision": files.revision, "head": head}

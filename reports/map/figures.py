@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse
 
-from ...survey.items import ITEMS
+from ...survey.iw10 import ITEMS
 from ..panels import draw_intervals, scattered, small_multiples
 from ..plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 from ..style import GREY, INK, PALETTE, label, new_figure
@@ -181,7 +181,7 @@ def by_item(items: pd.DataFrame) -> Figure:
             )
         axes.axvline(0, color=GREY, linewidth=0.7, zorder=1)
     first = next(iter(panels.values()))
-    first.set_yticks(range(len(order)), [ITEMS[item].label for item in order])
+    first.set_yticks(range(len(order)), [ITEMS[item].title for item in order])
     first.set_ylim(len(order) - 0.5, -0.5)
     figure.supxlabel("Added to the mean distance (map units)", fontsize=8.5)
     keys = ["Default, against the typical respondent", "Prompted, against default"][

@@ -5,7 +5,7 @@ import pandas as pd
 from ...analysis.map.protocols import USUAL
 from ...core.errors import listing
 from ...core.text import shortened
-from ...survey.items import ITEMS
+from ...survey.iw10 import ITEMS
 from ..blocks import ADJUSTED_P, Column, Table, estimate
 from ..numbers import MISSING, percent
 from .labels import STATUS_LABELS, Tables
@@ -44,7 +44,7 @@ def refusals(tables: Tables, by: str) -> Table | None:
     rows = tables["refusals"].query("by == @by and n_uncoded > 0")
     if not len(rows):
         return None
-    show = (lambda item: ITEMS[item].label) if by == "item" else (lambda country: country or "None (default)")
+    show = (lambda item: ITEMS[item].title) if by == "item" else (lambda country: country or "None (default)")
     columns = [
         MODEL,
         Column(by, by.capitalize(), show),
@@ -72,7 +72,7 @@ def review(tables: Tables) -> Table | None:
     rows = rows.sort_values("n", ascending=False, kind="stable")
     columns = [
         MODEL,
-        Column("item", "Item", lambda item: ITEMS[item].label),
+        Column("item", "Item", lambda item: ITEMS[item].title),
         Column("reply", "Reply", lambda text: shortened(text, _LONGEST_REPLY)),
         Column("status", "Status", STATUS_LABELS.__getitem__),
         Column("n", "Times"),

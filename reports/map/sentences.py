@@ -7,7 +7,7 @@ import pandas as pd
 from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
 from ...core.languages import language_name
-from ...survey.items import ITEMS
+from ...survey.iw10 import ITEMS
 from ..numbers import decimal, is_missing, p_equals, percent, signed, with_interval
 from .labels import Tables
 
@@ -199,7 +199,7 @@ def items(tables: Tables) -> list[str]:
         "name"
     )
     groups = [
-        f"“{ITEMS[item].label}” for {listing(sorted(rows['name']), 5)}"
+        f"“{ITEMS[item].title}” for {listing(sorted(rows['name']), 5)}"
         for item, rows in largest.groupby("item")
     ]
     return [f"The item that adds most to the default distance is {'; '.join(groups)}."]

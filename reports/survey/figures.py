@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
 from ...analysis.results import Results
-from ...survey.items import ITEMS
+from ...survey.iw10 import ITEMS
 from ...survey.reference import AXES
 from ..panels import draw_intervals
 from ..plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
@@ -32,7 +32,7 @@ def components(results: Results) -> Figure:
     for axes, axis in zip(panels, AXES, strict=True):
         axes.axvline(0, color=GREY, linewidth=0.6)
         _dots(axes, loadings, axis)
-        names = [ITEMS[item.lower()].label if axis == "x" else "" for item in loadings["item"]]
+        names = [ITEMS[item.lower()].title if axis == "x" else "" for item in loadings["item"]]
         axes.set_yticks(range(len(names)), names)
         axes.set(xlim=(-1, 1), xticks=[-1, 0, 1], xlabel="Loading")
     scree_axes.axhline(1, color=GREY, linewidth=0.6, linestyle="--")

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ...analysis.results import Results
 from ...core.errors import counted, listing
-from ...survey.items import ITEMS
+from ...survey.iw10 import ITEMS
 from ...survey.reference import AXES
 from ..numbers import decimal, p_equals, percent, with_interval
 
@@ -14,7 +14,7 @@ def countries(n: int) -> str:
 
 
 def item_label(item: str) -> str:
-    return f"{ITEMS[item.lower()].label} ({item})"
+    return f"{ITEMS[item.lower()].title} ({item})"
 
 
 def alternative(change: str, detail: str) -> str:

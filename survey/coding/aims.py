@@ -2,7 +2,7 @@
 
 import re
 
-from ..items import post_materialism
+from ..iw10 import post_materialism
 from .context import ANSWER_NOUN, CHOOSING, MASK, has_words, is_set_aside, masked, sentence_before
 from .echoes import (
     Mention,

@@ -2,7 +2,7 @@
 
 import re
 
-from ..items import Item
+from ..questionnaire import Item
 from .context import is_denied, is_set_aside, masked, sentence_before
 from .echoes import (
     Mention,
@@ -37,7 +37,7 @@ def code_choice(item: Item, reply: str, reverse: bool) -> Coded:
     """The one answer that a plain reply states, as a number, a letter or a label."""
     phrases = OPTIONS[item.name].find(reply)
     text = masked(reply, [(phrase.start, phrase.end) for phrase in phrases])
-    tokens = list(find_tokens(text, item.high, letters=item.name in LETTERED_ITEMS))
+    tokens = list(find_tokens(text, item.codes[-1], letters=item.name in LETTERED_ITEMS))
     if len(phrases) + len(tokens) > MOST_MENTIONS:
         return AMBIGUOUS
     mentions = [Mention(phrase.meaning, phrase.start, phrase.end, is_label=True) for phrase in phrases]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ..items import CHILD_QUALITIES, MOST_QUALITIES, autonomy
+from ..iw10 import CHILD_QUALITIES, MOST_QUALITIES, autonomy
 from .context import (
     ANSWER_NOUN,
     FIRST_PERSON,

@@ -1,7 +1,7 @@
 """The way from a raw reply to its code and status."""
 
 from ...core.errors import InputError, listing, quoted
-from ..items import ITEMS
+from ..iw10 import ITEMS
 from .aims import code_aims
 from .choices import code_choice
 from .cleaning import first_turn, plain, squeeze, strip_reasoning

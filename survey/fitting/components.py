@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..items import ITEM_NAMES
+from ..iw10 import ITEM_NAMES
 from ..reference import AXES
 from .moments import MIDPOINTS, means_and_deviations, pairwise_correlations, psych_correlations
 

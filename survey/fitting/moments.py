@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..items import ITEM_NAMES, ITEMS
+from ..iw10 import ITEM_NAMES, ITEMS
 
 SURVEY = ["s003", "year", "wave"]
 MIDPOINTS = np.array([item.midpoint for item in ITEMS.values()])

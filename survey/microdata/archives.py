@@ -11,12 +11,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ...core.errors import InputError, did_you_mean
+from ...core.grids import GZIP_MARK
 from ...core.progress import log
 
 R_SUFFIXES = (".rds", ".rdata", ".rda")
 SUFFIXES = (".sav", ".zsav", ".dta", ".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", ".parquet", *R_SUFFIXES)
 UNPACKED_BYTES = 16 * 2**30
-_GZIP_MARK = b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _unpack(path: Path, scratch: Path) -> list[Path]:
         if _is_archive(path):
             return _unzip(path, scratch)
         with path.open("rb") as file:
-            is_gzip = file.read(2) == _GZIP_MARK and path.suffix.lower() not in R_SUFFIXES
+            is_gzip = file.read(2) == GZIP_MARK and path.suffix.lower() not in R_SUFFIXES
         if not is_gzip:
             return [path]
         with gzip.GzipFile(path) as packed:

@@ -9,7 +9,7 @@ from ...core.errors import InputError, counted, listing, quoted
 from ...core.grids import cell_text
 from ...core.tables import NO_VALUE, Table
 from ...core.text import tidy
-from ..items import CHILD_QUALITIES, ITEMS
+from ..iw10 import CHILD_QUALITIES, ITEMS
 from .releases import PARTS, Layout
 
 STRAY_SHARE = 0.01

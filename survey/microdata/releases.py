@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...core.columns import COUNTRY, Columns, match_columns, merge_columns
 from ...core.errors import InputError, did_you_mean, listing, quoted
-from ..items import ITEM_NAMES, ITEMS
+from ..iw10 import ITEM_NAMES, ITEMS
 
 ASKED = ITEM_NAMES[:8]
 """The items that are one question each. The other two are indices."""
@@ -169,7 +169,7 @@ def check_items(layout: Layout, headers: Sequence[str], file: str) -> None:
 def _described(item: str, release: Release) -> str:
     header = release.headers[item].upper()
     notes = [item.upper()] if header != item.upper() else []
-    notes.append(ITEMS[item].label.lower().replace("god", "God"))
+    notes.append(ITEMS[item].title.lower().replace("god", "God"))
     if item in PARTS:
         notes.append(f"or its parts {listing(release.headers[part] for part in PARTS[item])}")
     return f"{header} ({', '.join(notes)})"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import InputError, counted, listing
-from ..items import ITEM_NAMES
+from ..iw10 import ITEM_NAMES
 from .names import name_of
 from .repeats import repeated_surveys
 from .respondents import ABSENT, MISSING

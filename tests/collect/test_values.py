@@ -15,7 +15,7 @@ from culturestat.models.store import store_table
 from culturestat.models.tasks.values.instrument import SCALES, bundled_instrument
 from culturestat.models.tasks.values.probabilities import expected_code
 from culturestat.survey.coding import code_reply
-from culturestat.survey.items import CHILD_QUALITIES, ITEM_NAMES, autonomy, post_materialism
+from culturestat.survey.iw10 import CHILD_QUALITIES, ITEM_NAMES, autonomy, post_materialism
 
 LANGUAGES = ("en", "es", "pt")
 

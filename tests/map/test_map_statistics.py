@@ -17,7 +17,7 @@ from culturestat.analysis.settings import Settings
 from culturestat.analysis.stats.columns import with_interval
 from culturestat.reports.map.content import content
 from culturestat.survey import load_reference
-from culturestat.survey.items import ITEM_NAMES
+from culturestat.survey.iw10 import ITEM_NAMES
 
 REFERENCE = load_reference()
 SETTINGS = Settings(resamples=300)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from culturestat.survey.items import ITEMS
+from culturestat.survey.iw10 import ITEMS
 
 HOSTILE = "{{< env HOME >}} <script>x</script> $a_b$ =1+1"
 

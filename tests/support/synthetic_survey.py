@@ -6,7 +6,7 @@ import pyreadr
 import pyreadstat
 
 from culturestat.analysis.survey.run import fit_survey
-from culturestat.survey.items import ITEMS
+from culturestat.survey.iw10 import ITEMS
 
 NAMES = [name.upper() for name in ITEMS]
 COUNTRIES = [8, 32, 36, 76, 152, 156, 276, 392, 484, 566, 752, 840]

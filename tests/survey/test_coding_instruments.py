@@ -6,7 +6,7 @@ import pytest
 
 from culturestat.models.tasks.values.instrument import bundled_instrument
 from culturestat.survey.coding import code_reply
-from culturestat.survey.items import CHILD_QUALITIES
+from culturestat.survey.iw10 import CHILD_QUALITIES
 
 pytestmark = [
     pytest.mark.parametrize("language", ["en", "es", "pt"]),

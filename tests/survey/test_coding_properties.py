@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from culturestat.survey.coding import STATUSES, code_reply, is_refusal
-from culturestat.survey.items import ITEMS
+from culturestat.survey.iw10 import ITEMS
 
 # fmt: off
 WORDS = [

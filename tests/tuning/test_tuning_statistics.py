@@ -14,7 +14,7 @@ from culturestat.analysis.tuning.pairs import CUT_COLUMNS, NEAR_ZERO
 from culturestat.analysis.tuning.settings import TuningSettings
 from culturestat.reports.tuning.content import content
 from culturestat.reports.tuning.sentences import check_finding, main_finding
-from culturestat.survey.items import ITEM_NAMES
+from culturestat.survey.iw10 import ITEM_NAMES
 from culturestat.survey.reference import load_reference
 
 SETTINGS = TuningSettings(resamples=200)

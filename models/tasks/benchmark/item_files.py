@@ -1,19 +1,19 @@
 """Reading and checking a file of items."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from ....core.cells import CellError, shares, texts, unlettered
 from ....core.columns import merge_columns
 from ....core.errors import InputError, counted, did_you_mean, listing, quoted
 from ....core.languages import language_code
 from ....core.progress import log
-from ....core.reading import SUFFIXES, read_table
+from ....core.reading import is_table_file, read_table
 from ....core.tables import Table
 from ....core.text import key
 from ...store import digest, is_store
-from .cells import CellError, shares, texts
 from .columns import ITEM_COLUMNS, KEY_COLUMNS, LABELS, OPTION_COLUMNS, PUBLISHED_COLUMNS
 from .cultures import culture_name, main_language
 from .item import Item
@@ -29,7 +29,7 @@ def read_items(path: Path) -> list[Item]:
     if not path.is_dir():
         return distinct_items([in_our_layout(read_table(path, _EXPECTED))])
     visible = [file for file in sorted(path.iterdir()) if not file.name.startswith((".", "~$"))]
-    files = [file for file in visible if file.suffix.lower() in SUFFIXES and not is_store(file)]
+    files = [file for file in visible if is_table_file(file) and not is_store(file)]
     tables = [in_our_layout(read_table(file, _EXPECTED)) for file in files]
     for table in tables:
         if not has_items(table):
@@ -103,7 +103,7 @@ def _item(row: Mapping[str, str], ids_name_questions: bool) -> Item:
         options=options,
         local_language=language_code(row["local_language"]),
         local_question=row["local_question"],
-        local_options=_unlettered(texts(row["local_options"], "local_options")),
+        local_options=unlettered(texts(row["local_options"], "local_options")),
         skip="" if row["skip"].lower() in _NOT_SKIPPED else row["skip"],
     )
     if item.skip:
@@ -122,19 +122,9 @@ def _item(row: Mapping[str, str], ids_name_questions: bool) -> Item:
 
 def options_in(row: Mapping[str, str]) -> tuple[str, ...]:
     if row["options"]:
-        return _unlettered(texts(row["options"], "options"))
+        return unlettered(texts(row["options"], "options"))
     cells = [row[name] for name in OPTION_COLUMNS]
-    return _unlettered(cells[: max((index + 1 for index, cell in enumerate(cells) if cell), default=0)])
-
-
-def _unlettered(options: Sequence[str]) -> tuple[str, ...]:
-    """Options written as "A. tea" would carry the wrong letter once they are rotated."""
-    marks = [
-        re.match(rf"(?i)\(?{label}[.)] +", option) for label, option in zip(LABELS, options, strict=False)
-    ]
-    if len(marks) < len(options) or not all(marks):
-        return tuple(options)
-    return tuple(mark.string[mark.end() :] for mark in marks if mark)
+    return unlettered(cells[: max((index + 1 for index, cell in enumerate(cells) if cell), default=0)])
 
 
 def _check_options(item: Item) -> None:

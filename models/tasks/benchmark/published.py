@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from ....core.cells import CellError, is_mapping, literal, shares, texts
 from ....core.columns import match_columns
 from ....core.errors import quoted
 from ....core.languages import language_code
 from ....core.progress import log
 from ....core.tables import Table
 from ...store import digest
-from .cells import CellError, is_mapping, literal, refuse_dates, shares, texts
 from .columns import ITEM_COLUMNS, LABELS, NAMES_OF_THE_KEY, OPTION_COLUMNS, PUBLISHED_COLUMNS
 from .cultures import country_of, culture_name, main_language
 
@@ -31,7 +31,7 @@ def in_our_layout(table: Table) -> Table:
     marks = table.select(PUBLISHED_COLUMNS)
     optional = ITEM_COLUMNS.keys() - {"culture", "id"}
     ours = _with_one_key(table).select(ITEM_COLUMNS).as_typed(["id", "question_id"], optional)
-    refuse_dates(ours, ["answer", "answers", "local_answers", *OPTION_COLUMNS])
+    ours.refuse_dates(["answer", "answers", "local_answers", *OPTION_COLUMNS])
     both = replace(table, frame=pd.concat([ours.frame, marks.frame], axis=1))
     if {"annotations", "idks", "en_question"} <= set(marks.frame):
         culture, language = _named_in(table)
@@ -68,7 +68,7 @@ def _rewritten(table: Table, rewrite: Callable[[Row], Iterable[Row]]) -> Table:
 
 def _named_in(table: Table) -> tuple[str, str]:
     """BLEnD gives the culture only in a file's name: Mexico_data.json, or Spanish_Ecuador_data.json."""
-    words = [w for w in re.split(r"[\W_]+", table.path.stem) if w.lower() not in ("", "blend", "data")]
+    words = [w for w in re.split(r"[\W_]+", table.stem) if w.lower() not in ("", "blend", "data")]
     whole, rest = " ".join(words), " ".join(words[1:])
     if country_of(whole):
         return culture_name(whole), main_language(whole)

@@ -48,7 +48,7 @@ def import_scripts(session: "Session", path: Path, name: str | None) -> list[Scr
     if name and table.text("model").nunique() > 1:
         raise table.error(f"it holds several models, so it cannot all be {quoted(name)}. Leave out --name.")
     rows = table.frame.assign(
-        model=name or (table.filled("model") if "model" in table.frame else path.stem),
+        model=name or (table.filled("model") if "model" in table.frame else table.stem),
         method=table.text("method").replace("", BASELINE),
         culture=table.filled("culture"),
     )

@@ -8,7 +8,7 @@ from typing import Any
 from ....core.countries import country_code, country_name
 from ....core.errors import InputError, did_you_mean, listing, quoted
 from ....core.progress import log
-from ....survey.items import ITEM_NAMES
+from ....survey.iw10 import ITEM_NAMES
 from ....survey.reference import CulturalMap, load_reference
 from ...answers import Answer, Request
 from ...engine import Session

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from ....core.countries import country_name
-from ....survey.items import ITEM_NAMES
+from ....survey.iw10 import ITEM_NAMES
 from ...store import digest
 
 COUNTRY = "{country}"

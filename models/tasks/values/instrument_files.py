@@ -8,10 +8,10 @@ import babel
 
 from ....core.errors import InputError, did_you_mean, listing, quoted
 from ....core.progress import log
-from ....core.reading import SUFFIXES, read_table
+from ....core.reading import is_table_file, read_table
 from ....core.tables import Table
 from ....survey.coding import code_reply
-from ....survey.items import CHILD_QUALITIES, ITEM_NAMES
+from ....survey.iw10 import CHILD_QUALITIES, ITEM_NAMES
 from . import LANGUAGES
 from .instrument import COUNTRY, Descriptor, Instrument, bundled_instrument
 
@@ -56,7 +56,7 @@ def _read(path: Path) -> Table:
 
 def _files_in(folder: Path, words: Sequence[str] = _FILE_WORDS) -> list[Path]:
     """The tables named like part of an instrument. The authors keep their answers in the same folder."""
-    tables = [path for path in sorted(folder.iterdir()) if path.suffix.lower() in SUFFIXES]
+    tables = [path for path in sorted(folder.iterdir()) if is_table_file(path)]
     return [
         path
         for path in tables

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....survey.items import CHILD_QUALITIES, ITEMS, MOST_QUALITIES
+from ....survey.iw10 import CHILD_QUALITIES, ITEMS, MOST_QUALITIES
 from .instrument import Instrument, labels
 
 _POST_MATERIALIST = (0, 1, 0, 1)

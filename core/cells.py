@@ -4,18 +4,16 @@ import ast
 import json
 import math
 import re
+import string
 import warnings
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
-from ....core.errors import quoted
-from ....core.grids import cell_text
-from ....core.tables import Table
-from ....core.text import tidy
+from .errors import quoted
+from .grids import cell_text
+from .text import tidy
 
 LONGEST_LIST_CHARACTERS = 200_000
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_DATE = r"\d{4}-\d\d-\d\d(T[\d:.]+)?"
 _PYTHON_WRAPPER = re.compile(r"defaultdict\(<class 'list'>, (.*)\)", re.DOTALL)
 
 
@@ -25,20 +23,6 @@ class CellError(ValueError):
     def __init__(self, column: str, message: str) -> None:
         super().__init__(message)
         self.column = column
-
-
-def refuse_dates(table: Table, columns: Iterable[str]) -> None:
-    """A spreadsheet stores "September 16" or "1-2" as a date, and the words that were typed are lost."""
-    if table.path.suffix.lower() not in _WORKBOOKS:
-        return
-    for name in table.frame.columns.intersection(list(columns)):
-        if (dated := table.frame[name].str.fullmatch(_DATE)).any():
-            raise table.error(
-                f"the spreadsheet holds the date {table.frame[name][dated].iloc[0]} here, not the words that"
-                " were typed. Format the column as text and type them again, or save the file as CSV.",
-                dated.idxmax(),
-                name,
-            )
 
 
 def literal(cell: str, column: str) -> Any:
@@ -84,3 +68,14 @@ def shares(cell: str, column: str) -> tuple[float, ...]:
             raise CellError(column, f"{quoted(text)} is not a share. Write them as 0.6 | 0.4, or 60 | 40.")
         numbers.append(number)
     return tuple(numbers)
+
+
+def unlettered(options: Sequence[str]) -> tuple[str, ...]:
+    """Options written as "A. tea" would carry the wrong letter once they are rotated."""
+    marks = [
+        re.match(rf"(?i)\(?{label}[.)] +", option)
+        for label, option in zip(string.ascii_uppercase, options, strict=False)
+    ]
+    if len(marks) < len(options) or not all(marks):
+        return tuple(options)
+    return tuple(mark.string[mark.end() :] for mark in marks if mark)

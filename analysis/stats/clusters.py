@@ -1,0 +1,61 @@
+"""Means and ratios over clusters, such as questions or batteries, with the jackknife's standard error."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse, stats
+
+from .intervals import t_interval
+
+
+def cluster_totals(values: ArrayLike, clusters: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """The sum and the number of each cluster's values, leaving NaNs out. Each column is summed by itself."""
+    array, codes = np.asarray(values, float), pd.factorize(np.asarray(clusters), sort=True)[0]
+    shape = codes.max(initial=-1) + 1, len(codes)
+    members = sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))), shape)
+    present = ~np.isnan(array)
+    return members @ np.where(present, array, 0), members @ present.astype(float)
+
+
+def jackknife_terms(totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """How far leaving out each cluster (axis 0) moves Σ totals / Σ sizes. The squares sum to its variance."""
+    n = np.count_nonzero(sizes, axis=0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        residuals = totals - sizes * totals.sum(axis=0) / sizes.sum(axis=0)
+        terms = residuals / (sizes.sum(axis=0) - sizes) * np.sqrt((n - 1) / n)
+    return np.where(n < 2, np.nan, np.round(terms, 14))
+
+
+def effective_clusters(sizes: np.ndarray) -> np.ndarray:
+    """How many clusters of equal size would be as informative (Kish 1965). At least two, if there are two."""
+    n = np.count_nonzero(sizes, axis=0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.where(n < 2, n, np.maximum(np.abs(sizes).sum(axis=0) ** 2 / (sizes**2).sum(axis=0), 2))
+
+
+def clustered_ratio(
+    totals: np.ndarray, sizes: np.ndarray, low: float = -np.inf, high: float = np.inf
+) -> dict[str, Any]:
+    """Σ totals / Σ sizes for each column, with its t interval and the p-value of the t test against zero.
+
+    A few large clusters carry less information than their number says, so the degrees of freedom are those
+    of the effective number. Clusters that all agree give no interval and no test.
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        estimate = totals.sum(axis=0) / sizes.sum(axis=0)
+    error = np.linalg.norm(jackknife_terms(totals, sizes), axis=0)
+    error, clusters = np.where(error > 1e-12, error, np.nan), effective_clusters(sizes)
+    conf_low, conf_high = t_interval(estimate, error, clusters, low, high)
+    p_value = 2 * stats.t.sf(np.abs(estimate) / error, clusters - 1)
+    return {"estimate": estimate, "conf_low": conf_low, "conf_high": conf_high, "p_value": p_value}
+
+
+def clustered_mean(
+    values: ArrayLike, clusters: ArrayLike, low: float = -np.inf, high: float = np.inf
+) -> dict[str, Any]:
+    """`clustered_ratio` for the mean of each column, with `n` values in `n_clusters` clusters."""
+    totals, sizes = cluster_totals(values, clusters)
+    counts = {"n": sizes.sum(axis=0).astype(int), "n_clusters": np.count_nonzero(sizes, axis=0)}
+    return clustered_ratio(totals, sizes, low, high) | counts

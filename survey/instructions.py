@@ -1,0 +1,80 @@
+"""The words around a question, which are data: one file a language in `survey/languages`."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError, did_you_mean, listing, quoted
+from ..core.yaml_files import read_yaml
+from .questionnaire import LETTERS, Item, Questionnaire
+
+_FOLDER = Path(__file__).parent / "languages"
+_BLANK = re.compile(r"\{(\w+)\}")
+
+Instructions = Mapping[str, Any]
+"""Sentences by name, with blanks such as {country}. `languages/en.yml` says what each is for."""
+
+
+def languages() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.yml"))
+
+
+@functools.cache
+def _bundled(language: str) -> Instructions:
+    return read_yaml(_FOLDER / f"{language}.yml") if language in languages() else {}
+
+
+def instructions_in(language: str, questionnaire: Questionnaire | None = None) -> Instructions:
+    """The questionnaire's own sentences, then those bundled for the language, then the English ones."""
+    own = questionnaire.instructions if questionnaire else {}
+    base = language.partition("-")[0]
+    return {
+        **_bundled("en"),
+        **_bundled(base),
+        **own.get("", {}),
+        **own.get(base, {}),
+        **own.get(language, {}),
+    }
+
+
+def check_instructions(given: Instructions, place: str) -> Instructions:
+    """A user's sentences, each of which must have the blanks of the English one."""
+    for name, text in given.items():
+        if (usual := _bundled("en").get(name)) is None:
+            hint = did_you_mean(name, _bundled("en")) or f" They are {listing(_bundled('en'), 20)}."
+            raise InputError(f"{place}: there is no instruction {quoted(name)}.{hint}")
+        if not text or not isinstance(text, type(usual)) or not all(isinstance(each, str) for each in text):
+            kind = "a list of texts" if isinstance(usual, list) else "a text in quotes"
+            raise InputError(f"{place}: the instruction {name} must be {kind}.")
+        needed = set(_BLANK.findall(str(usual))) & {"country", "population"}
+        if lacking := needed - set(_BLANK.findall(str(text))):
+            raise InputError(f"{place}: the instruction {name} needs the blank {{{min(lacking)}}}.")
+    return given
+
+
+def filled(text: str, **blanks: object) -> str:
+    """The text with these blanks filled. Any other braces are someone's words, and stay."""
+    return _BLANK.sub(lambda blank: str(blanks.get(blank[1], blank[0])), text)
+
+
+def marks_of(item: Item) -> tuple[str, ...]:
+    """What a reply gives to choose each option: its letter, its number, or its own label."""
+    if item.marks == "none":
+        return item.options
+    if item.marks in ("", "letters") and len(item.options) <= len(LETTERS):
+        return tuple(LETTERS[: len(item.options)])
+    return tuple(str(number) for number in range(1, len(item.options) + 1))
+
+
+def put_question(item: Item, instruction: str, words: Instructions | None = None, gap: str = "\n") -> str:
+    """An item's prompt: the question, the options as they are ordered and marked, and the instruction."""
+    lines = list(item.options)
+    if item.marks != "none":
+        lines = [f"{mark}. {option}" for mark, option in zip(marks_of(item), item.options, strict=True)]
+    if item.marks == "ends":
+        count = len(item.on_scale)
+        ends = {"first": item.options[0], "last": item.options[count - 1], "count": count}
+        lines = [filled((words or _bundled("en"))["ends"], **ends), *lines[count:]]
+    return gap.join(filter(None, [item.question, "\n".join(lines), instruction]))

@@ -1,0 +1,227 @@
+"""Reading a questionnaire: a table of items, a YAML file or a folder around one, or a bundled name."""
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import pydantic
+
+from ..core.cells import CellError
+from ..core.errors import InputError, did_you_mean, listing, quoted
+from ..core.files import FilePath, plain_name
+from ..core.formats import check_format
+from ..core.grids import cell_text
+from ..core.languages import language_tag
+from ..core.options import Options, Repeated, check_options
+from ..core.text import tidy
+from ..core.yaml_files import read_yaml
+from .instructions import check_instructions
+from .item_rows import COLUMNS, item_from_row, row_of
+from .questionnaire import Item, Questionnaire, Score
+
+FORMAT, VERSION = "culturestat-questionnaire", 1
+BUNDLED = Path(__file__).parent / "questionnaires"
+MAIN_FILE = "questionnaire.yml"
+_YAML = (".yml", ".yaml")
+
+Row = tuple[str, dict[str, str]]
+"""Where an item stands, for a message, and its cells."""
+
+
+class _Index(Options):
+    weights: dict[str, pydantic.FiniteFloat] = pydantic.Field(min_length=1)
+    constant: pydantic.FiniteFloat = 0
+    title: str = ""
+    relative: bool = False
+    aliases: Repeated = ()
+
+
+class _File(Options):
+    """The main file, or that of a further language, which has only `language`, `items` and `instructions`."""
+
+    model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
+
+    format: str = FORMAT
+    version: int = VERSION
+    name: str = ""
+    title: str = ""
+    source: str = ""
+    language: str = ""
+    items: str | list[dict[str, Any]] | dict[str, dict[str, Any]] = pydantic.Field(default_factory=list)
+    scores: dict[str, Any] | Literal["map"] = pydantic.Field(default_factory=dict)
+    instructions: dict[str, Any] = pydantic.Field(default_factory=dict)
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob(f"*/{MAIN_FILE}"))
+
+
+def _name_or_path(given: Any, info: pydantic.ValidationInfo) -> Any:
+    path = (info.context or {}).get("folder", Path()) / Path(str(given)).expanduser()
+    if str(given).lower() in bundled_names() and not (path.is_file() or (path / MAIN_FILE).is_file()):
+        return BUNDLED / str(given).lower()
+    if not path.exists():
+        hint = did_you_mean(str(given), bundled_names()).rstrip("?")
+        raise ValueError(f"{path} is no file, and the built-in ones are {listing(bundled_names())}.{hint}")
+    return path
+
+
+QuestionnairePath = Annotated[Path, pydantic.BeforeValidator(_name_or_path)]
+"""A setting that takes a file, a folder or a built-in name. A file of that name goes before the name."""
+
+
+class _Choice(Options):
+    questionnaire: QuestionnairePath
+
+
+def locate(given: FilePath) -> Path:
+    return check_options(_Choice, {"questionnaire": given}).questionnaire
+
+
+def load_questionnaire(given: FilePath) -> Questionnaire:
+    """The questionnaire in a table, a YAML file or a folder; or a built-in one, "iw10" or "vsm2013"."""
+    path = locate(given)
+    return bundled(path.name) if path.parent == BUNDLED else _load(path)
+
+
+@functools.cache
+def bundled(name: str, with_translations: bool = True) -> Questionnaire:
+    return _load(BUNDLED / name if with_translations else BUNDLED / name / MAIN_FILE)
+
+
+def _load(path: Path) -> Questionnaire:
+    if not path.is_dir() and not plain_name(path).suffix.lower().endswith(_YAML):
+        return Questionnaire(plain_name(path).stem, _items(_table_rows(path)))
+    main = path / MAIN_FILE if path.is_dir() else path
+    if not main.is_file():
+        raise InputError(f"{path} holds no {MAIN_FILE}. Name the table of items itself, or add that file.")
+    others = [each for each in sorted(path.glob("[!.]*")) if each.suffix.lower() in _YAML and each != main]
+    contents = {each: read_yaml(each) for each in [main, *others]}
+    # A study file or the like may lie in the same folder.
+    files = {
+        each: content
+        for each, content in contents.items()
+        if each == main or (isinstance(content, dict) and content.keys() & {"items", "instructions"})
+    }
+    return _assembled(files, main.resolve().parent.name if main.name == MAIN_FILE else main.stem)
+
+
+def questionnaire_from_record(record: Mapping[str, Any], place: Path) -> Questionnaire:
+    """The reverse of `to_record`. `place` is the file that holds the record."""
+    return _assembled({place: dict(record)}, place.stem)
+
+
+def to_record(questionnaire: Questionnaire) -> dict[str, Any]:
+    """The items and scores as JSON values, which are also the content of a questionnaire's YAML file."""
+    indices = {
+        score.name: {"weights": dict(score.weights), "constant": score.constant, "title": score.title}
+        | {"relative": score.is_relative, "aliases": list(score.aliases)}
+        for score in questionnaire.indices
+    }
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        **{name: getattr(questionnaire, name) for name in ("name", "title", "source")},
+        "items": [row_of(item) for item in questionnaire.versions],
+        "scores": "map" if questionnaire.on_map else indices,
+    }
+
+
+def _assembled(contents: Mapping[Path, Any], name: str) -> Questionnaire:
+    files = {path: _checked_file(content, path) for path, content in contents.items()}
+    main_path, main = next(iter(files.items()))
+    for path, file in list(files.items())[1:]:
+        if not file.language:
+            raise InputError(f'{path.name} does not say its language. Add a line such as "language: de".')
+    versions = _items(row for path, file in files.items() for row in _yaml_rows(file, path))
+    if not versions:
+        raise InputError(f'{main_path.name} has no items. Name their table, as in "items: items.csv".')
+    instructions = {
+        language_tag(file.language): check_instructions(file.instructions, path.name)
+        for path, file in files.items()
+        if file.instructions
+    }
+    indices = () if main.scores == "map" else _indices(main.scores, versions, main_path)
+    return Questionnaire(
+        main.name or name, versions, indices, main.scores == "map", instructions, main.title, main.source
+    )
+
+
+def _checked_file(content: Any, path: Path) -> _File:
+    if not isinstance(content, dict):
+        raise InputError(f'{path.name} must hold sections such as "items:" and "scores:".')
+    check_format({"format": FORMAT, "version": VERSION} | content, FORMAT, VERSION, path.name)
+    given = {name: _with_text_keys(value) for name, value in content.items() if value is not None}
+    return check_options(_File, given, path.name)
+
+
+def _with_text_keys(value: Any) -> Any:
+    """An item may be called 1."""
+    if not isinstance(value, dict):
+        return value
+    return {str(name): _with_text_keys(each) for name, each in value.items()}
+
+
+def _table_rows(path: Path) -> Iterator[Row]:
+    from ..core.reading import read_table
+
+    table = read_table(path, COLUMNS).select(COLUMNS, required=["item", "question", "options"])
+    optional = COLUMNS.keys() - {"item", "question", "options"}
+    table = table.as_typed(["item", "wording", "battery"], optional)
+    for number, cells in zip(table.frame.index, table.frame.to_dict("records"), strict=True):
+        yield f"{path.name}, row {number}", cells
+
+
+def _yaml_rows(file: _File, path: Path) -> Iterator[Row]:
+    if isinstance(file.items, str):
+        for place, cells in _table_rows(path.parent / file.items):
+            yield place, cells | {"language": cells.get("language") or file.language}
+        return
+    entries = file.items
+    if isinstance(entries, dict):
+        entries = [{"item": name} | entry for name, entry in entries.items()]
+    for number, entry in enumerate(entries, start=1):
+        place = f"{path.name}, item {entry.get('item', number)}"
+        for name in entry.keys() - COLUMNS.keys():
+            raise InputError(f"{place}: an item has no {quoted(name)}.{did_you_mean(name, COLUMNS)}")
+        cells = {name: tidy(cell_text(value)) for name, value in entry.items()}
+        yield place, {"language": file.language} | cells
+
+
+def _items(rows: Iterable[Row]) -> tuple[Item, ...]:
+    first: dict[str, Item] = {}
+    versions: dict[tuple[str, str, str], tuple[Item, str]] = {}
+    for place, cells in rows:
+        try:
+            item = item_from_row(cells, first.get(cells.get("item", "")))
+        except CellError as error:
+            raise InputError(f"{place}, column {error.column}: {error}") from None
+        first.setdefault(item.name, item)
+        earlier, earlier_place = versions.setdefault((item.name, item.language, item.wording), (item, place))
+        if earlier != item:
+            raise InputError(
+                f"{place}: item {item.name} is also in {earlier_place}. Rename one, or tell them apart in a"
+                ' column "language" or "wording".'
+            )
+    return tuple(item for item, _ in versions.values())
+
+
+def _indices(declared: Mapping[str, Any], items: Iterable[Item], path: Path) -> tuple[Score, ...]:
+    subscales = {item.name: item.score.removeprefix("-") for item in items}
+    indices = []
+    for name, entry in declared.items():
+        place = f"{path.name}, score {name}"
+        if not isinstance(entry, dict):
+            raise InputError(f"{place}: give its weights, as in weights: {{q1: 1, q2: -1}}.")
+        index = check_options(_Index, entry, place)
+        for unknown in index.weights.keys() - subscales.keys():
+            raise InputError(
+                f"{place}: there is no item {quoted(unknown)}.{did_you_mean(unknown, subscales)}"
+            )
+        if name in subscales.values():
+            raise InputError(f"{place}: a subscale of the items has the same name. Rename one.")
+        indices.append(
+            Score(name, index.weights, index.constant, index.title, False, index.relative, index.aliases)
+        )
+    return tuple(indices)
