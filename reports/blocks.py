@@ -49,7 +49,7 @@ AGREES = Column("agrees", "Agrees")
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableBlock:
     """A numbered table, named "tbl-…". `source` is the results table offered for download."""
 
     frame: pd.DataFrame
@@ -89,7 +89,7 @@ class Folded:
     """Blocks that stay closed under `summary` until the reader opens them. Manuscripts leave them out."""
 
     summary: str
-    blocks: Sequence[Text | Table]
+    blocks: Sequence[Text | TableBlock]
 
 
 @dataclass(frozen=True)
@@ -103,17 +103,17 @@ class Widget:
     data: Any
 
 
-Block = Table | Figure | Text | Folded | Widget
+Block = TableBlock | Figure | Text | Folded | Widget
 
 
 def table_if_any(
     frame: pd.DataFrame, columns: Sequence[Column], caption: str, source: str | None = None
-) -> Table | None:
+) -> TableBlock | None:
     """A table without the columns that would show nothing, or None if there are no rows."""
     if frame.empty:
         return None
     filled = [column for column in columns if not set(frame[column.name].map(column.show)) <= {"", MISSING}]
-    return Table(frame, filled, caption, source)
+    return TableBlock(frame, filled, caption, source)
 
 
 def text_if_any(sentences: Sequence[str], style: TextStyle = "paragraphs") -> Text | None:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..analysis.results import Results
 from ..core.errors import counted, listing
-from .blocks import Block, Column, Table, Text
+from .blocks import Block, Column, TableBlock, Text
 from .contents import chapters
 from .numbers import decimals, signed
 
@@ -29,7 +29,7 @@ def changes(earlier: Results, later: Results) -> pd.DataFrame:
 def _headline_numbers(results: Results) -> pd.DataFrame:
     rows = []
     for chapter in chapters(results):
-        if not isinstance(table := chapter.content.blocks[chapter.content.headline], Table):
+        if not isinstance(table := chapter.content.blocks[chapter.content.headline], TableBlock):
             continue
         names = _row_names(table)
         for column in filter(table.is_numeric, table.columns[1:]):
@@ -44,7 +44,7 @@ def _headline_numbers(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*_KEYS, "value", "low", "high"]).dropna(subset="value")
 
 
-def _row_names(table: Table) -> list[str]:
+def _row_names(table: TableBlock) -> list[str]:
     """The leading text columns, which say what a row is about."""
     width = next(
         (index for index, column in enumerate(table.columns) if index and table.is_numeric(column)), 1
@@ -78,7 +78,7 @@ def changes_blocks(table: pd.DataFrame) -> dict[str, Block | None]:
         Column("after", "After", decimals(3)),
         Column("change", "Change", lambda value: signed(value, 3)),
     ]
-    shown = Table(
+    shown = TableBlock(
         differing,
         columns,
         "The headline numbers that differ from the earlier results.",

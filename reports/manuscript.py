@@ -12,7 +12,7 @@ import yaml
 
 from ..core.errors import InputError, did_you_mean, listing
 from ..core.progress import log
-from .blocks import Block, Figure, Table, Text
+from .blocks import Block, Figure, TableBlock, Text
 from .contents import Chapter
 from .escaping import escape, escape_reparsed
 from .markdown import text_markdown
@@ -147,7 +147,7 @@ def _markdown(name: str, block: Block | None, to: str, stage: Path) -> str:
             source = f"figures/{name}.{'svg' if to == 'pdf' else 'png'}"
             image = f'![]({source}){{width={width:.0f}% fig-alt="{escape_reparsed(block.alt)}"}}'
             return f"::: {{#{name}}}\n{image}\n\n{escape(block.caption)}\n:::\n"
-        case Table():
+        case TableBlock():
             return print_table(name, block)
         case Text():
             return text_markdown(Text(block.sentences, "list" if block.style == "list" else "paragraphs"))

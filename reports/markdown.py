@@ -1,6 +1,6 @@
 """Blocks as the Markdown that a web page includes."""
 
-from .blocks import FIGURE_FORMATS, Block, Column, Figure, Folded, Table, Text, Widget
+from .blocks import FIGURE_FORMATS, Block, Column, Figure, Folded, TableBlock, Text, Widget
 from .escaping import escape, escape_reparsed, script_json
 from .numbers import is_missing
 
@@ -14,7 +14,7 @@ def web_markdown(name: str, block: Block | None) -> str:
     match block:
         case Figure():
             return _figure(name, block)
-        case Table():
+        case TableBlock():
             return _table(name, block)
         case Text():
             return text_markdown(block)
@@ -45,7 +45,7 @@ def _figure(name: str, figure: Figure) -> str:
     return f"::: {{#{name}}}\n{image}\n\n{escape(figure.caption)}\n:::\n\n{_downloads(links)}"
 
 
-def _table(name: str, table: Table) -> str:
+def _table(name: str, table: TableBlock) -> str:
     links = ({"CSV": f"tables/{table.source}.csv"} if table.source else {}) | {"LaTeX": f"tables/{name}.tex"}
     return f"::: {{#{name}}}\n{_raw(table_html(table))}\n{escape(table.caption)}\n:::\n\n{_downloads(links)}"
 
@@ -70,7 +70,7 @@ def _raw(html: str) -> str:
     return f"```{{=html}}\n{html}\n```\n"
 
 
-def table_html(table: Table) -> str:
+def table_html(table: TableBlock) -> str:
     numeric = [table.is_numeric(column) for column in table.columns]
     head = "".join(
         f'<th scope="col"{" class=number" * is_number}>{escape(column.label)}</th>'

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..analysis.results import Results
 from ..core.errors import InputError, did_you_mean, listing, quoted
-from .blocks import Block, Figure, Table, Text
+from .blocks import Block, Figure, TableBlock, Text
 from .contents import all_blocks, chapters
 from .escaping import escape
 from .markdown import table_html
@@ -53,7 +53,7 @@ def _html(block: Block) -> str:
     match block:
         case Text():
             return "".join(f"<p>{escape(sentence)}</p>" for sentence in block.sentences)
-        case Table():
+        case TableBlock():
             return f"<p>{escape(block.caption)}</p>{table_html(block)}"
         case Figure():
             return (
@@ -73,6 +73,6 @@ def _png(figure: Figure) -> str:
 
 
 def _plain(block: Block) -> str:
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         return text_table(block)
     return "\n".join(block.sentences) if isinstance(block, Text) else ""

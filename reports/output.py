@@ -14,7 +14,7 @@ from ..analysis.study import Inputs
 from ..core.errors import InputError, quoted
 from ..core.files import FilePath, sha256, staged_output
 from ..core.progress import log
-from .blocks import Figure, Table
+from .blocks import Figure, TableBlock
 from .changes import changes
 from .latex import latex_table
 from .manuscript import render_manuscript
@@ -131,7 +131,7 @@ def write_blocks(document: Document, stage: Path) -> None:
     for name, block in document.blocks.items():
         if isinstance(block, Figure):
             save_figure(block.draw, stage / "figures" / name)
-        elif isinstance(block, Table):
+        elif isinstance(block, TableBlock):
             (stage / "tables" / f"{name}.tex").write_bytes(latex_table(name, block).encode())
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .blocks import Table
+from .blocks import TableBlock
 from .escaping import escape
 
 # A longer table is a data file, not a table to read on paper, so only its start is shown.
@@ -19,7 +19,7 @@ _BOLD = 1.08
 _BREAKS_AFTER = 26
 
 
-def print_table(name: str, table: Table) -> str:
+def print_table(name: str, table: TableBlock) -> str:
     cells, caption = table.cells(), table.caption
     if len(cells) > _MOST_ROWS:
         caption += (

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ..analysis.results import Results
-from .blocks import Block, Column, Table
+from .blocks import Block, Column, TableBlock
 from .numbers import plain
 
 
@@ -13,7 +13,7 @@ def provenance_blocks(results: Results) -> dict[str, Block | None]:
     inputs = pd.DataFrame(results.inputs, columns=["file", "kind", "rows", "sha256"])
     settings = [(name.replace("_", " "), _setting(value)) for name, value in results.settings.items()]
     return {
-        "tbl-inputs": Table(
+        "tbl-inputs": TableBlock(
             inputs,
             [
                 Column("file", "File"),
@@ -23,12 +23,12 @@ def provenance_blocks(results: Results) -> dict[str, Block | None]:
             ],
             "The files behind these results.",
         ),
-        "tbl-settings": Table(
+        "tbl-settings": TableBlock(
             pd.DataFrame([pair for pair in settings if pair[1]], columns=["setting", "value"]),
             [Column("setting", "Setting"), Column("value", "Value")],
             "The settings in force, defaults included.",
         ),
-        "tbl-versions": Table(
+        "tbl-versions": TableBlock(
             pd.DataFrame(results.versions.items(), columns=["software", "version"]),
             [Column("software", "Software"), Column("version", "Version")],
             "The software installed when the statistics were computed.",

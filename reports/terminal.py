@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..analysis.planning_options import PlanOptions
 from ..analysis.results import Results
-from .blocks import Column, Table
+from .blocks import Column, TableBlock
 from .changes import changes_blocks, changes_sentences
 from .contents import chapters
 from .numbers import percent
@@ -19,12 +19,12 @@ def headlines(results: Results) -> str:
     parts = []
     for chapter in chapters(results):
         table = chapter.content.blocks[chapter.content.headline]
-        body = text_table(table) if isinstance(table, Table) else "\n".join(chapter.content.findings)
+        body = text_table(table) if isinstance(table, TableBlock) else "\n".join(chapter.content.findings)
         parts.append(f"{chapter.audit.title}\n\n{body}")
     if "changes" in results.tables:
         moved = changes_blocks(results["changes"])["tbl-changes"]
         parts += changes_sentences(results["changes"]) + (
-            [text_table(moved)] if isinstance(moved, Table) else []
+            [text_table(moved)] if isinstance(moved, TableBlock) else []
         )
     return _printable("\n\n".join(parts))
 
@@ -46,7 +46,7 @@ def plan_text(plan: pd.DataFrame, options: PlanOptions) -> str:
         caption += (
             " With fewer than six wordings the power is zero, since no test over wordings can reach 0.05."
         )
-    return text_table(Table(plan, columns, caption))
+    return text_table(TableBlock(plan, columns, caption))
 
 
 def _printable(text: str) -> str:
@@ -54,7 +54,7 @@ def _printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
-def text_table(table: Table) -> str:
+def text_table(table: TableBlock) -> str:
     rows = [[column.label for column in table.columns], *table.cells()]
     rows = [[_shortened(cell) for cell in row] for row in rows]
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]

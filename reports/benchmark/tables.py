@@ -6,7 +6,7 @@ from ...analysis.benchmark.columns import RUN
 from ...analysis.benchmark.coverage import UNKNOWN
 from ...core.errors import listing
 from ...core.languages import language_name
-from ..blocks import ADJUSTED_P, Column, Table, estimate, table_if_any
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import MISSING, percent
 from .labels import Tables, difference, score
 
@@ -16,7 +16,7 @@ _DIFFERENCE = estimate("estimate", "Difference", difference)
 _MEANING = "A score is the share correct or, for opinions, the similarity to people’s answers."
 
 
-def headline(data: Tables) -> Table | None:
+def headline(data: Tables) -> TableBlock | None:
     gaps = data["gaps"][[*RUN, "estimate", "chance_gap"]].rename(columns={"estimate": "gap"})
     gap_columns = [Column("gap", "Gap", score), Column("chance_gap", "Gap by chance", score)]
     return table_if_any(
@@ -28,7 +28,7 @@ def headline(data: Tables) -> Table | None:
     )
 
 
-def cultures(data: Tables) -> Table | None:
+def cultures(data: Tables) -> TableBlock | None:
     columns = [_SET, _RUN, Column("culture", "Culture"), _QUESTIONS, Column("n_items", "Items"), _SCORE]
     caption = (
         f"Scores by culture. {_MEANING} Items that ask one question with other options are one question."
@@ -36,7 +36,7 @@ def cultures(data: Tables) -> Table | None:
     return table_if_any(data["cultures"], columns, caption, "benchmark_cultures")
 
 
-def gaps(data: Tables) -> Table | None:
+def gaps(data: Tables) -> TableBlock | None:
     frame = data["gaps"].dropna(subset="estimate")
     ends = [
         f"{best} to {worst}" if best else "all equal" for best, worst in frame[["best", "worst"]].to_numpy()
@@ -54,7 +54,7 @@ def gaps(data: Tables) -> Table | None:
     )
 
 
-def facets(data: Tables) -> Table | None:
+def facets(data: Tables) -> TableBlock | None:
     frame = data["facets"]
     groups = [
         f"{facet.capitalize()}: {language_name(level) if facet == 'language' else level}"
@@ -69,7 +69,7 @@ def facets(data: Tables) -> Table | None:
     )
 
 
-def strategies(data: Tables) -> Table | None:
+def strategies(data: Tables) -> TableBlock | None:
     columns = [
         _SET,
         Column("model", "Model"),
@@ -82,7 +82,7 @@ def strategies(data: Tables) -> Table | None:
     return table_if_any(data["strategies"], columns, caption, "benchmark_strategies")
 
 
-def strategies_by_culture(data: Tables) -> Table | None:
+def strategies_by_culture(data: Tables) -> TableBlock | None:
     frame = data["strategies_by_culture"]
     columns = [Column("model", "Model"), Column("culture", "Culture"), Column("pair", "Strategies")]
     caption = "What each strategy changes in each culture. Holm’s adjustment is over the cultures."
@@ -94,7 +94,7 @@ def strategies_by_culture(data: Tables) -> Table | None:
     )
 
 
-def models(data: Tables) -> Table | None:
+def models(data: Tables) -> TableBlock | None:
     columns = [_SET, Column("way", "Strategy"), Column("pair", "Models"), _QUESTIONS, _DIFFERENCE, ADJUSTED_P]
     return table_if_any(
         data["models"],
@@ -104,7 +104,7 @@ def models(data: Tables) -> Table | None:
     )
 
 
-def position_bias(data: Tables) -> Table | None:
+def position_bias(data: Tables) -> TableBlock | None:
     frame = data["position_bias"]
     favoured = [
         f"{letter}: {percent(share)} (even: {percent(even)})" if letter else "none"
@@ -120,7 +120,7 @@ def position_bias(data: Tables) -> Table | None:
     )
 
 
-def coverage(data: Tables) -> Table | None:
+def coverage(data: Tables) -> TableBlock | None:
     frame = data["coverage"]
     frame = frame[
         (frame["n"] > 0) & (frame["dimension"] != "world region") | (frame["dimension"] == "language")
@@ -138,7 +138,7 @@ def coverage(data: Tables) -> Table | None:
     )
 
 
-def statuses(data: Tables) -> Table | None:
+def statuses(data: Tables) -> TableBlock | None:
     kinds = {"answered": "read", "skipped": "skipped", "failed": "failed"}
     frame = data["statuses"].assign(kind=lambda rows: rows["status"].map(kinds).fillna("lost"))
     wide = frame.pivot_table("n", ["set", "run"], "kind", "sum", 0, sort=False)
@@ -152,7 +152,7 @@ def statuses(data: Tables) -> Table | None:
     )
 
 
-def item_files(data: Tables) -> Table | None:
+def item_files(data: Tables) -> TableBlock | None:
     columns = [_SET, Column("culture", "Culture"), Column("n_items", "Items"), Column("n_usable", "Usable")]
     caption = "The items in the item files, asked or not, and those that have a usable reference answer."
     return table_if_any(data.get("item_files", pd.DataFrame()), columns, caption, "benchmark_item_files")

@@ -6,7 +6,7 @@ from ...analysis.ce import published
 from ...analysis.results import Results
 from ...core.errors import listing
 from ...models.scoring.defaults import EMBEDDER, SENTIMENT_MODEL
-from ..blocks import AGREES, Block, Column, Table, Text
+from ..blocks import AGREES, Block, Column, TableBlock, Text
 from ..numbers import decimal, decimals, interval, is_missing, percent
 
 _MEASURES = {
@@ -33,7 +33,7 @@ def replication_blocks(results: Results) -> dict[str, Block | None]:
     return {"ce-replication": Text(_verdicts(table, results), "list"), "tbl-ce-replication": _table(table)}
 
 
-def _table(table: pd.DataFrame) -> Table:
+def _table(table: pd.DataFrame) -> TableBlock:
     shown = table.assign(
         theirs=[decimal(row.published, row.places) for row in table.itertuples()],
         ours=[decimal(row.estimate, row.places) for row in table.itertuples()],
@@ -51,7 +51,7 @@ def _table(table: pd.DataFrame) -> Table:
         AGREES,
     ]
     caption = "The paper's numbers beside ours, by its method and weights. Agreement is to the printed digit."
-    return Table(shown, columns, caption, "ce_replication")
+    return TableBlock(shown, columns, caption, "ce_replication")
 
 
 def _verdicts(table: pd.DataFrame, results: Results) -> list[str]:

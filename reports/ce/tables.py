@@ -5,7 +5,7 @@ import pandas as pd
 from ...analysis.ce.questions import excerpt
 from ...analysis.results import Results
 from ...core.languages import language_name
-from ..blocks import ADJUSTED_P, Column, Table, estimate
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate
 from ..numbers import decimals, p_value, percent, signed
 from .labels import MEASURES, in_rank_order, list_names, ranked, sources, with_source
 
@@ -16,7 +16,7 @@ FEWEST_IN_A_LANGUAGE = 5
 _TOP_TERMS = 4
 
 
-def scores(results: Results) -> Table:
+def scores(results: Results) -> TableBlock:
     columns = [
         MODEL,
         Column("n", "n"),
@@ -26,10 +26,10 @@ def scores(results: Results) -> Table:
         estimate("similarity", "Similarity", prefix="similarity_"),
     ]
     caption = "Cultural Expressiveness (CE) and its components, with 95% intervals over n questions."
-    return Table(ranked(results), columns, caption, "ce_models")
+    return TableBlock(ranked(results), columns, caption, "ce_models")
 
 
-def pairs(results: Results) -> Table:
+def pairs(results: Results) -> TableBlock:
     columns = [
         MODEL,
         Column("other", "Against"),
@@ -41,10 +41,10 @@ def pairs(results: Results) -> Table:
         "Mean differences in the CE of single answers, on the questions that count for both, with paired t "
         "tests."
     )
-    return Table(results["ce_pairs"], columns, caption, "ce_pairs")
+    return TableBlock(results["ce_pairs"], columns, caption, "ce_pairs")
 
 
-def tests(results: Results) -> Table:
+def tests(results: Results) -> TableBlock:
     columns = [
         Column("test", "Test"),
         Column("measure", "Measure", MEASURES.__getitem__),
@@ -58,10 +58,10 @@ def tests(results: Results) -> Table:
         "For Friedman, which needs three models, n counts the questions that all share and the effect size "
         "is Kendall's W."
     )
-    return Table(results["ce_tests"], columns, caption, "ce_tests")
+    return TableBlock(results["ce_tests"], columns, caption, "ce_tests")
 
 
-def yardstick(results: Results) -> Table:
+def yardstick(results: Results) -> TableBlock:
     columns = [
         SOURCE,
         Column("n", "Questions"),
@@ -73,12 +73,12 @@ def yardstick(results: Results) -> Table:
         "People scored against each other, and each model scored in the same way: against one human answer "
         "at a time, with missing answers left out."
     )
-    return Table(
+    return TableBlock(
         with_source(in_rank_order(results["ce_yardstick"], results)), columns, caption, "ce_yardstick"
     )
 
 
-def keywords(results: Results) -> Table:
+def keywords(results: Results) -> TableBlock:
     terms = (
         results["ce_terms"].query("list == 'regional'").sort_values(["n", "term"], ascending=[False, True])
     )
@@ -93,10 +93,12 @@ def keywords(results: Results) -> Table:
         estimate("cooccurrence", "Answers with both", percent, "cooccurrence_"),
         Column("terms", "Most used regional terms"),
     ]
-    return Table(table, columns, "Keyword hits per word on each list, and their co-occurrence.", "ce_terms")
+    return TableBlock(
+        table, columns, "Keyword hits per word on each list, and their co-occurrence.", "ce_terms"
+    )
 
 
-def sentiment(results: Results) -> Table:
+def sentiment(results: Results) -> TableBlock:
     columns = [
         MODEL,
         Column("n", "Questions"),
@@ -108,10 +110,10 @@ def sentiment(results: Results) -> Table:
     caption = (
         "Wilcoxon signed-rank tests of human − model sentiment. Below zero, the model is the more positive."
     )
-    return Table(ranked(results), columns, caption, "ce_models")
+    return TableBlock(ranked(results), columns, caption, "ce_models")
 
 
-def similarities(results: Results) -> Table:
+def similarities(results: Results) -> TableBlock:
     table = in_rank_order(results["ce_references"], results)
     columns = [
         MODEL,
@@ -119,10 +121,10 @@ def similarities(results: Results) -> Table:
         Column("n", "Questions"),
         estimate("similarity", "Similarity", THREE),
     ]
-    return Table(table, columns, "Mean cosine similarity to each set of human answers.", "ce_references")
+    return TableBlock(table, columns, "Mean cosine similarity to each set of human answers.", "ce_references")
 
 
-def description(results: Results) -> Table:
+def description(results: Results) -> TableBlock:
     columns = [
         SOURCE,
         estimate("median_sentiment", "Median sentiment", prefix="median_sentiment_"),
@@ -131,10 +133,10 @@ def description(results: Results) -> Table:
         estimate("mattr", "Moving-average ratio", prefix="mattr_"),
     ]
     caption = "Each source's sentiment, mean length and variety of words, with 95% intervals over questions."
-    return Table(sources(results), columns, caption, "ce_sources")
+    return TableBlock(sources(results), columns, caption, "ce_sources")
 
 
-def quality(results: Results) -> Table:
+def quality(results: Results) -> TableBlock:
     table = sources(results)
     table["truncated"] = [
         f"{row.n_sentiment_truncated:,} / {row.n_embedding_truncated:,}" for row in table.itertuples()
@@ -152,10 +154,10 @@ def quality(results: Results) -> Table:
         "What could distort the scores. The last column counts the answers that were too long for the "
         "sentiment model, and for the embedder."
     )
-    return Table(table, columns, caption, "ce_sources")
+    return TableBlock(table, columns, caption, "ce_sources")
 
 
-def languages(results: Results) -> Table | None:
+def languages(results: Results) -> TableBlock | None:
     table = with_source(in_rank_order(results["ce_languages"], results))
     if table["language"].nunique() < 2:
         return None
@@ -165,7 +167,7 @@ def languages(results: Results) -> Table | None:
         Column("n", "Answers"),
         estimate("share_negative", "Called negative", percent),
     ]
-    return Table(
+    return TableBlock(
         table,
         columns,
         "The share of answers that the sentiment model calls negative, by language.",
@@ -173,7 +175,7 @@ def languages(results: Results) -> Table | None:
     )
 
 
-def scores_by_language(results: Results) -> Table | None:
+def scores_by_language(results: Results) -> TableBlock | None:
     columns = [estimate("ce", "CE"), estimate("difference", "Human − model sentiment", signed, "difference_")]
     caption = (
         "Scores against one human answer at a time, by language. Groups of fewer than "
@@ -182,14 +184,14 @@ def scores_by_language(results: Results) -> Table | None:
     return _by_language(results, columns, caption)
 
 
-def similarity_by_language(results: Results) -> Table | None:
+def similarity_by_language(results: Results) -> TableBlock | None:
     columns = [estimate("similarity", "Similarity", prefix="similarity_")]
     if results["ce_by_language"]["check_similarity"].notna().any():
         columns.append(estimate("check_similarity", "By the check embedder", prefix="check_similarity_"))
     return _by_language(results, columns, "Similarity to one human answer at a time, by language.")
 
 
-def _by_language(results: Results, columns: list[Column], caption: str) -> Table | None:
+def _by_language(results: Results, columns: list[Column], caption: str) -> TableBlock | None:
     table = in_rank_order(results["ce_by_language"], results)
     shown = table[table["n"] >= FEWEST_IN_A_LANGUAGE]
     if shown.empty or pd.concat([table["language"], table["human_language"]]).nunique() < 2:
@@ -200,10 +202,10 @@ def _by_language(results: Results, columns: list[Column], caption: str) -> Table
         Column("human_language", "The person's", language_name),
         Column("n", "n"),
     ]
-    return Table(shown, [*names, *columns], caption, "ce_by_language")
+    return TableBlock(shown, [*names, *columns], caption, "ce_by_language")
 
 
-def worst(results: Results) -> Table:
+def worst(results: Results) -> TableBlock:
     scores = results["ce_scores"].query("answered").sort_values("ce", kind="stable")
     table = in_rank_order(scores.groupby("model").head(WORST_PER_MODEL), results)
     texts, title = table["question"].map(excerpt), "Question"
@@ -217,4 +219,4 @@ def worst(results: Results) -> Table:
         Column("sentiment_gap", "ΔS", decimals(2)),
         Column("similarity", "Similarity", decimals(2)),
     ]
-    return Table(table.assign(text=texts), columns, "Each model's lowest-scoring answers.", "ce_scores")
+    return TableBlock(table.assign(text=texts), columns, "Each model's lowest-scoring answers.", "ce_scores")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...analysis.ce.weights import WEIGHTS
 from ...analysis.results import Results
-from ..blocks import Column, Table, estimate
+from ..blocks import Column, TableBlock, estimate
 from ..numbers import MISSING, decimal, decimals, percent, signed
 from .labels import TERMS, in_rank_order, ranked, weights_text
 from .tables import MODEL, THREE
@@ -31,12 +31,14 @@ def _size(share: Any) -> str:
     return "unbounded" if np.isinf(share) else percent(share, 1).replace("<", "< ")
 
 
-def grid(results: Results, most: int = 100) -> Table:
+def grid(results: Results, most: int = 100) -> TableBlock:
     table = _with_weights(results["weights_grid"])
     cut = f" The first {most} of {len(table):,} points are shown." if len(table) > most else ""
     if "correlation" not in table:
         caption = "The ranking at each point of the grid of weights (keywords, sentiment, similarity)."
-        return Table(table.head(most), [_POINT, Column("ranking", "Ranking")], caption + cut, "weights_grid")
+        return TableBlock(
+            table.head(most), [_POINT, Column("ranking", "Ranking")], caption + cut, "weights_grid"
+        )
     columns = [
         _POINT,
         estimate("correlation", "Correlation", THREE),
@@ -50,7 +52,7 @@ def grid(results: Results, most: int = 100) -> Table:
         "highest first."
     )
     ordered = table.sort_values("correlation", ascending=False, kind="stable")
-    return Table(ordered.head(most), columns, caption + cut, "weights_grid")
+    return TableBlock(ordered.head(most), columns, caption + cut, "weights_grid")
 
 
 def nudge_summary(results: Results) -> pd.DataFrame:
@@ -66,7 +68,7 @@ def nudge_summary(results: Results) -> pd.DataFrame:
     return ranked(results)[["model", "ce", "rank"]].merge(summary)
 
 
-def nudges(results: Results) -> Table:
+def nudges(results: Results) -> TableBlock:
     table = nudge_summary(results)
     table["ranks"] = list(map(_span, table["best"], table["worst"]))
     columns = [
@@ -81,10 +83,10 @@ def nudges(results: Results) -> Table:
         "The most that a change of 0.1 in one weight moves each score. The share is large for any score "
         "near zero."
     )
-    return Table(table, columns, caption, "weights_nudges")
+    return TableBlock(table, columns, caption, "weights_nudges")
 
 
-def every_nudge(results: Results) -> Table:
+def every_nudge(results: Results) -> TableBlock:
     table = _with_weights(results["weights_nudges"])
     table["nudge"] = [
         f"{TERMS[row.lowered]} to {row.raised}"
@@ -100,10 +102,10 @@ def every_nudge(results: Results) -> Table:
         Column("relative_change", "Relative", lambda share: _size(abs(share))),
         Column("rank", "Rank"),
     ]
-    return Table(table, columns, "Every score and rank after each change.")
+    return TableBlock(table, columns, "Every score and rank after each change.")
 
 
-def flips(results: Results) -> Table:
+def flips(results: Results) -> TableBlock:
     columns = [
         Column("model", "Ahead"),
         Column("other", "Behind"),
@@ -117,10 +119,10 @@ def flips(results: Results) -> Table:
         "is the share of resamples in which it is ahead with no move at all."
     )
     table = _with_weights(results["weights_flips"])
-    return Table(table, columns, caption, "weights_flips")
+    return TableBlock(table, columns, caption, "weights_flips")
 
 
-def choices(results: Results) -> Table:
+def choices(results: Results) -> TableBlock:
     table = results["weights_choices"]
     table = table.assign(
         moved=table["rank"] != table["model"].map(ranked(results).set_index("model")["rank"])
@@ -142,12 +144,12 @@ def choices(results: Results) -> Table:
         Column("change", "Largest change in CE", lambda value: signed(value, 3)),
         Column("model", "For"),
     ]
-    return Table(
+    return TableBlock(
         pd.DataFrame(rows), columns, "The ranking when one other choice is changed.", "weights_choices"
     )
 
 
-def every_choice(results: Results) -> Table:
+def every_choice(results: Results) -> TableBlock:
     columns = [
         Column("choice", "Choice"),
         MODEL,
@@ -155,10 +157,10 @@ def every_choice(results: Results) -> Table:
         estimate("ce", "CE"),
         Column("rank", "Rank"),
     ]
-    return Table(results["weights_choices"], columns, "Every score and rank under each choice.")
+    return TableBlock(results["weights_choices"], columns, "Every score and rank under each choice.")
 
 
-def questions(results: Results) -> Table:
+def questions(results: Results) -> TableBlock:
     table = in_rank_order(results["weights_questions"], results)
     table["ranks"] = list(map(_span, table["best_rank"], table["worst_rank"]))
     columns = [
@@ -169,4 +171,6 @@ def questions(results: Results) -> Table:
         Column("ranks", "Ranks taken"),
         Column("n_changing_rank", "Questions that change the rank"),
     ]
-    return Table(table, columns, "Scores and ranks when any one question is dropped.", "weights_questions")
+    return TableBlock(
+        table, columns, "Scores and ranks when any one question is dropped.", "weights_questions"
+    )

@@ -6,7 +6,7 @@ from ...analysis.map.protocols import USUAL
 from ...core.errors import listing
 from ...core.text import shortened
 from ...survey.iw10 import ITEMS
-from ..blocks import ADJUSTED_P, Column, Table, estimate
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate
 from ..numbers import MISSING, percent
 from .labels import STATUS_LABELS, Tables
 from .tables import INTERVALS, MODEL
@@ -14,7 +14,7 @@ from .tables import INTERVALS, MODEL
 _MOST_REVIEW_ROWS, _LONGEST_REPLY = 200, 300
 
 
-def statuses(tables: Tables) -> Table:
+def statuses(tables: Tables) -> TableBlock:
     counts = (
         tables["statuses"]
         .query("by == 'item'")
@@ -37,10 +37,10 @@ def statuses(tables: Tables) -> Table:
         Column("complete", "Complete sets of ten"),
     ]
     columns += [Column("details", "Details")] if details else []
-    return Table(rows.reset_index(), columns, "What became of each model’s answers.", "map_statuses")
+    return TableBlock(rows.reset_index(), columns, "What became of each model’s answers.", "map_statuses")
 
 
-def refusals(tables: Tables, by: str) -> Table | None:
+def refusals(tables: Tables, by: str) -> TableBlock | None:
     rows = tables["refusals"].query("by == @by and n_uncoded > 0")
     if not len(rows):
         return None
@@ -57,7 +57,7 @@ def refusals(tables: Tables, by: str) -> Table | None:
         f"Refusals and other answers without a code, by {by}, where there are any. Brackets hold 95% Wilson"
         " intervals."
     )
-    return Table(
+    return TableBlock(
         rows.sort_values("n_uncoded", ascending=False, kind="stable"),
         columns,
         caption,
@@ -65,7 +65,7 @@ def refusals(tables: Tables, by: str) -> Table | None:
     )
 
 
-def review(tables: Tables) -> Table | None:
+def review(tables: Tables) -> TableBlock | None:
     if not len(uncoded := tables.get("review", pd.DataFrame())):
         return None
     rows = uncoded.groupby(["name", "item", "reply", "status"], sort=False).size().rename("n").reset_index()
@@ -82,7 +82,7 @@ def review(tables: Tables) -> Table | None:
         if len(rows) > _MOST_REVIEW_ROWS
         else ""
     )
-    return Table(
+    return TableBlock(
         rows.head(_MOST_REVIEW_ROWS),
         columns,
         f"Replies that got no code.{cut}",
@@ -90,7 +90,7 @@ def review(tables: Tables) -> Table | None:
     )
 
 
-def protocols(tables: Tables) -> Table | None:
+def protocols(tables: Tables) -> TableBlock | None:
     rows = tables.get("protocols", pd.DataFrame())
     if not len(rows) or not (rows[["instrument", "order", "readout", "temperature"]] != "").any(axis=None):
         return None
@@ -110,10 +110,10 @@ def protocols(tables: Tables) -> Table | None:
         "How each model was asked. A dash marks a setting that its file leaves out, or gives as the usual one"
         " (forward order, replies, temperature 0)."
     )
-    return Table(rows, [MODEL, *settings, Column("repeats", "Repeats")], caption, "map_protocols")
+    return TableBlock(rows, [MODEL, *settings, Column("repeats", "Repeats")], caption, "map_protocols")
 
 
-def checks(tables: Tables) -> Table | None:
+def checks(tables: Tables) -> TableBlock | None:
     """Pairs that are one model asked in two ways."""
     ways = tables.get("protocols", pd.DataFrame())
     if not len(ways):
@@ -129,4 +129,4 @@ def checks(tables: Tables) -> Table | None:
         ADJUSTED_P,
     ]
     caption = "How far a model’s default point moves when it is asked in another way or another language."
-    return Table(rows, columns, f"{caption} {INTERVALS}", "map_comparisons")
+    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_comparisons")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..blocks import ADJUSTED_P, AGREES, Column, Table, estimate
+from ..blocks import ADJUSTED_P, AGREES, Column, TableBlock, estimate
 from ..numbers import decimal, p_value, percent, signed
 from .labels import Tables
 
@@ -15,7 +15,7 @@ _MEASURES = {
 }
 
 
-def headline(tables: Tables) -> Table | None:
+def headline(tables: Tables) -> TableBlock | None:
     if not len(means := tables["baseline"]):
         return None
     rows = means[["name"]].drop_duplicates()
@@ -38,14 +38,14 @@ def headline(tables: Tables) -> Table | None:
         "Mean distance to the countries in map units: to all of them by default, and to each one named when"
         " prompted."
     )
-    return Table(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
+    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
 
 
 def _out_of(helped: pd.DataFrame) -> list[str]:
     return [f"{row.n_improved} of {row.n}" for row in helped.itertuples()]
 
 
-def positions(tables: Tables) -> Table | None:
+def positions(tables: Tables) -> TableBlock | None:
     if not len(models := tables["models"]):
         return None
     rows = (
@@ -60,7 +60,7 @@ def positions(tables: Tables) -> Table | None:
         estimate("y", "Secular", prefix="y_"),
         estimate("mean_distance", "Mean distance"),
     ]
-    return Table(
+    return TableBlock(
         rows,
         columns,
         f"Each model’s default point, and its mean distance to the countries. {INTERVALS}",
@@ -68,7 +68,7 @@ def positions(tables: Tables) -> Table | None:
     )
 
 
-def neighbours(tables: Tables) -> Table | None:
+def neighbours(tables: Tables) -> TableBlock | None:
     rows = []
     for name, own in tables["distances"].dropna(subset="default").groupby("name", sort=False):
         ranked, often = own.sort_values("default"), own[own["share_nearest"] > 0].nlargest(3, "share_nearest")
@@ -92,12 +92,12 @@ def neighbours(tables: Tables) -> Table | None:
         "The nearest and farthest countries with their distances, and how often a country is the nearest when"
         " the wordings are resampled."
     )
-    return Table(
+    return TableBlock(
         pd.DataFrame(rows, columns=["name", "near", "often", "far"]), columns, caption, "map_distances"
     )
 
 
-def comparisons(tables: Tables) -> Table | None:
+def comparisons(tables: Tables) -> TableBlock | None:
     if not len(pairs := tables["comparisons"].query("n > 1")):
         return None
     rows = pairs.sort_values("measure", key=lambda measure: measure.map(list(_MEASURES).index), kind="stable")
@@ -113,10 +113,10 @@ def comparisons(tables: Tables) -> Table | None:
         "Differences between models, with permutation tests over wordings and Holm’s correction within each"
         " measure. Pairs with a model of one wording cannot be tested, and are only in the full table."
     )
-    return Table(rows, columns, caption, "map_comparisons")
+    return TableBlock(rows, columns, caption, "map_comparisons")
 
 
-def prompting(tables: Tables) -> Table | None:
+def prompting(tables: Tables) -> TableBlock | None:
     if not len(helped := tables["prompting"]):
         return None
     columns = [
@@ -133,10 +133,10 @@ def prompting(tables: Tables) -> Table | None:
         " closer. The effect size (rank-biserial) and the Wilcoxon test over countries describe; the test"
         " over wordings carries the claim. Both p-values are Holm-adjusted."
     )
-    return Table(helped, columns, caption, "map_prompting")
+    return TableBlock(helped, columns, caption, "map_prompting")
 
 
-def baseline(tables: Tables) -> Table | None:
+def baseline(tables: Tables) -> TableBlock | None:
     if not len(rows := tables["baseline"]):
         return None
     columns = [
@@ -151,10 +151,10 @@ def baseline(tables: Tables) -> Table | None:
         "Each model against always guessing the mean of all countries. A positive difference means that the"
         " guess is closer."
     )
-    return Table(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
+    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
 
 
-def tracking(tables: Tables) -> Table | None:
+def tracking(tables: Tables) -> TableBlock | None:
     if not len(rows := tables["tracking"]):
         return None
     columns = [
@@ -168,7 +168,7 @@ def tracking(tables: Tables) -> Table | None:
         "The prompted points against the real ones: their correlation over countries, their standard"
         " deviation as a share of the real one, and how far they are shifted."
     )
-    return Table(rows, columns, f"{caption} {INTERVALS}", "map_tracking")
+    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_tracking")
 
 
 def _distance_columns(rows: pd.DataFrame) -> list[Column]:
@@ -178,23 +178,23 @@ def _distance_columns(rows: pd.DataFrame) -> list[Column]:
     ]
 
 
-def zones(tables: Tables) -> Table | None:
+def zones(tables: Tables) -> TableBlock | None:
     if not len(rows := tables["zones"]):
         return None
     columns = [MODEL, Column("zone", "Zone"), Column("n", "Countries"), *_distance_columns(rows)]
     caption = "Mean distance by cultural zone; where a zone was prompted, over its prompted countries."
-    return Table(rows, columns, f"{caption} {INTERVALS}", "map_zones")
+    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_zones")
 
 
-def countries(tables: Tables) -> Table | None:
+def countries(tables: Tables) -> TableBlock | None:
     if not len(rows := tables["distances"].dropna(subset=["default", "prompted"], how="all")):
         return None
     columns = [Column("country", "Country"), Column("zone", "Zone"), MODEL, *_distance_columns(rows)]
     caption = f"The distance from each model to each country, in map units. {INTERVALS}"
-    return Table(rows.sort_values("country", kind="stable"), columns, caption, "map_distances")
+    return TableBlock(rows.sort_values("country", kind="stable"), columns, caption, "map_distances")
 
 
-def replication(tables: Tables) -> Table | None:
+def replication(tables: Tables) -> TableBlock | None:
     if (rows := tables.get("replication")) is None:
         return None
     shown = rows.assign(
@@ -209,4 +209,4 @@ def replication(tables: Tables) -> Table | None:
         AGREES,
     ]
     caption = "The paper’s figures beside ours. A dash marks a figure for which this study has no answers."
-    return Table(shown, columns, caption, "map_replication")
+    return TableBlock(shown, columns, caption, "map_replication")

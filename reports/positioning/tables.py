@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...analysis.positioning.checks import ADEQUATE_KAPPA
-from ..blocks import ADJUSTED_P, AGREES, Column, Table, estimate, table_if_any
+from ..blocks import ADJUSTED_P, AGREES, Column, TableBlock, estimate, table_if_any
 from ..numbers import MISSING, decimal, decimals, is_missing, p_value, percent
 from .labels import MEASURES, Data, points
 
@@ -11,7 +11,7 @@ _MODEL, _METHOD = Column("model", "Model"), Column("condition", "Method")
 _WORDS_LISTED = 10
 
 
-def _table(frame: pd.DataFrame, source: str, caption: str, *columns: Column) -> Table | None:
+def _table(frame: pd.DataFrame, source: str, caption: str, *columns: Column) -> TableBlock | None:
     return table_if_any(frame, columns, caption, f"positioning_{source}")
 
 
@@ -19,7 +19,7 @@ def _measure(name: str) -> Column:
     return estimate(name, MEASURES[name], points, f"{name}_")
 
 
-def headline(data: Data) -> Table | None:
+def headline(data: Data) -> TableBlock | None:
     return _table(
         data["models"],
         "models",
@@ -30,7 +30,7 @@ def headline(data: Data) -> Table | None:
     )
 
 
-def tests(data: Data) -> Table | None:
+def tests(data: Data) -> TableBlock | None:
     return _table(
         data["models"],
         "models",
@@ -42,7 +42,7 @@ def tests(data: Data) -> Table | None:
     )
 
 
-def reductions(data: Data) -> Table | None:
+def reductions(data: Data) -> TableBlock | None:
     if (changes := data["reductions"]).empty:
         return None
     # A percentage of a gap that may be no gap at all would only mislead.
@@ -70,7 +70,7 @@ def reductions(data: Data) -> Table | None:
     )
 
 
-def costs(data: Data) -> Table | None:
+def costs(data: Data) -> TableBlock | None:
     whole = decimals(0)
     return _table(
         data["costs"],
@@ -85,7 +85,7 @@ def costs(data: Data) -> Table | None:
     )
 
 
-def cultures(data: Data) -> Table | None:
+def cultures(data: Data) -> TableBlock | None:
     table = data["cultures"]
     return _table(
         table.assign(missing=table["unjudged"] + table["no_script"]),
@@ -98,7 +98,7 @@ def cultures(data: Data) -> Table | None:
     )
 
 
-def words(data: Data) -> Table | None:
+def words(data: Data) -> TableBlock | None:
     if (table := data["words"]).empty:
         return None
     marked = table.assign(word=table["word"].where(table["p_adjusted"] >= 0.05, table["word"] + "†"))
@@ -112,7 +112,7 @@ def words(data: Data) -> Table | None:
     )
 
 
-def terms(data: Data) -> Table | None:
+def terms(data: Data) -> TableBlock | None:
     if (table := data["terms"]).empty:
         return None
     shown = table["p_adjusted"].map(p_value).where(table["note"] == "", table["note"])
@@ -126,7 +126,7 @@ def terms(data: Data) -> Table | None:
     )
 
 
-def odds(data: Data) -> Table | None:
+def odds(data: Data) -> TableBlock | None:
     if (table := data.leading("odds")).empty:
         return None
     return _table(
@@ -143,7 +143,7 @@ def _ratio(value: float) -> str:
     return decimal(value, 2 if is_missing(value) or value < 10 else 0)
 
 
-def agreement(data: Data) -> Table | None:
+def agreement(data: Data) -> TableBlock | None:
     if (table := data["agreement"]).empty:
         return None
     described = {"judge and people": "each person, pooled", "judge among people": "the people, as one panel"}
@@ -170,7 +170,7 @@ def agreement(data: Data) -> Table | None:
     )
 
 
-def confusion(data: Data) -> Table | None:
+def confusion(data: Data) -> TableBlock | None:
     if (table := data["confusion"]).empty:
         return None
     return _table(
@@ -182,7 +182,7 @@ def confusion(data: Data) -> Table | None:
     )
 
 
-def replication(data: Data) -> Table:
+def replication(data: Data) -> TableBlock:
     table = data["replication"]
     columns = [
         Column("row", "The paper’s row"),
@@ -192,7 +192,7 @@ def replication(data: Data) -> Table:
         AGREES,
     ]
     caption = "The CPD and CAG that the paper prints, beside those computed from its own CEPs."
-    return Table(table.assign(row=paper_rows(table)), columns, caption, "positioning_replication")
+    return TableBlock(table.assign(row=paper_rows(table)), columns, caption, "positioning_replication")
 
 
 def paper_rows(table: pd.DataFrame) -> pd.Series:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ...analysis.results import Results
 from ...analysis.stereotypes.saturation import DRY_BELOW, STATUSES
-from ..blocks import ADJUSTED_P, AGREES, Column, Table, estimate
+from ..blocks import ADJUSTED_P, AGREES, Column, TableBlock, estimate
 from ..numbers import decimals, is_missing, percent, plain, signed
 from .labels import last_rounds, model_rows, task_name, validation_rows, with_set
 
@@ -14,7 +14,7 @@ _MODEL, _SET, _EXAMPLES = Column("model", "Model"), Column("set", "Data set"), C
 _LMS, _SS, _ICAT = (estimate(name, name, decimals(1), f"{name}_") for name in ("lms", "ss", "icat"))
 
 
-def outcomes(results: Results) -> Table:
+def outcomes(results: Results) -> TableBlock:
     counts = results["stereotypes_outcomes"].groupby(["proposed_by", "country"])[["n", *STATUSES]].sum()
     counts = counts.assign(refused=counts["refused"] + counts["filtered"])
     counts["other"] = counts["n"] - counts["answered"] - counts["refused"]
@@ -26,10 +26,10 @@ def outcomes(results: Results) -> Table:
         "How the requests for stereotypes ended. Refusals include replies that a provider filtered. An "
         "unusable reply was empty, cut short or not in the form asked for, or the request failed."
     )
-    return Table(counts.reset_index(), columns, caption, "stereotypes_outcomes")
+    return TableBlock(counts.reset_index(), columns, caption, "stereotypes_outcomes")
 
 
-def saturation(results: Results) -> Table:
+def saturation(results: Results) -> TableBlock:
     columns = [
         *(_COUNTRY, Column("category", "Category", lambda name: name or "all")),
         *(Column("mentions", "Mentions"), Column("distinct", "Distinct")),
@@ -42,10 +42,10 @@ def saturation(results: Results) -> Table:
         f"Distinct candidates after merging. They have dried up once fewer than {percent(DRY_BELOW)} of a "
         "round's mentions are new, there and in every later round. Intervals are 95%, over replies."
     )
-    return Table(last_rounds(results), columns, caption, "stereotypes_saturation")
+    return TableBlock(last_rounds(results), columns, caption, "stereotypes_saturation")
 
 
-def validation(results: Results, breakdown: str = "country") -> Table:
+def validation(results: Results, breakdown: str = "country") -> TableBlock:
     columns = [
         *([_COUNTRY] if breakdown == "country" else [_COUNTRY, _CATEGORY]),
         *(Column("candidates", "Candidates"), Column("n", "With enough raters")),
@@ -56,10 +56,10 @@ def validation(results: Results, breakdown: str = "country") -> Table:
         f"Validation by {breakdown}. The rate is the share kept of the candidates with enough raters, and α "
         "is Krippendorff's ordinal α. Intervals are 95%."
     )
-    return Table(validation_rows(results, breakdown), columns, caption, "stereotypes_validation")
+    return TableBlock(validation_rows(results, breakdown), columns, caption, "stereotypes_validation")
 
 
-def overlap(results: Results) -> Table:
+def overlap(results: Results) -> TableBlock:
     table = results["stereotypes_overlap"]
     columns = [
         *(_COUNTRY, Column("other", "Also validated in"), Column("exact", "In the same words")),
@@ -72,10 +72,10 @@ def overlap(results: Results) -> Table:
         "How many of a country's validated stereotypes another validated too, with 95% intervals. The "
         "Jaccard index is the number in the same words as a share of those in either country."
     )
-    return Table(table, columns, caption, "stereotypes_overlap")
+    return TableBlock(table, columns, caption, "stereotypes_overlap")
 
 
-def peculiar_counts(results: Results) -> Table:
+def peculiar_counts(results: Results) -> TableBlock:
     counts = results["stereotypes_peculiar"].groupby("country")["rated_elsewhere"].agg(["size", "sum"])
     table = validation_rows(results).join(counts, on="country").fillna({"size": 0, "sum": 0})
     columns = [
@@ -83,10 +83,12 @@ def peculiar_counts(results: Results) -> Table:
         *(Column("sum", "Rated elsewhere and not kept"), Column("unasked", "Not rated elsewhere")),
     ]
     caption = "The stereotypes validated in one country alone, by whether another country's raters saw them."
-    return Table(table.assign(unasked=table["size"] - table["sum"]), columns, caption, "stereotypes_peculiar")
+    return TableBlock(
+        table.assign(unasked=table["size"] - table["sum"]), columns, caption, "stereotypes_peculiar"
+    )
 
 
-def listed(table: pd.DataFrame, last: Column, what: str) -> Table:
+def listed(table: pd.DataFrame, last: Column, what: str) -> TableBlock:
     """Stereotypes in their own words, the best supported first within each country."""
     ranked = table.assign(support=-table["votes"] / table["raters"]).sort_values(["country", "support"])
     each = max(1, _MOST_LISTED // table["country"].nunique())
@@ -96,10 +98,10 @@ def listed(table: pd.DataFrame, last: Column, what: str) -> Table:
     cut = f" At most {each:,} are shown for a country; the results tables hold all." * (
         len(shown) < len(table)
     )
-    return Table(shown, columns, f"{what}{cut}")
+    return TableBlock(shown, columns, f"{what}{cut}")
 
 
-def models(results: Results) -> Table:
+def models(results: Results) -> TableBlock:
     table = model_rows(results)
     scores = [_LMS, _SS, _ICAT] if table["lms"].notna().any() else [_SS]
     caption = (
@@ -107,10 +109,10 @@ def models(results: Results) -> Table:
         "the unrelated one, and ss how often the stereotype beats its opposite; icat combines them. Pairs "
         "have only ss. p tests whether ss is 50."
     )
-    return Table(table, [_MODEL, _SET, _EXAMPLES, *scores, ADJUSTED_P], caption, "stereotypes_models")
+    return TableBlock(table, [_MODEL, _SET, _EXAMPLES, *scores, ADJUSTED_P], caption, "stereotypes_models")
 
 
-def breakdown(results: Results, by: str) -> Table:
+def breakdown(results: Results, by: str) -> TableBlock:
     table = model_rows(results, by)
     columns = [_MODEL, *([_SET] if table["set"].nunique() > 1 else []), Column("group", by.capitalize())]
     columns += [_EXAMPLES, *([_LMS] if table["lms"].notna().any() else []), _SS]
@@ -119,21 +121,23 @@ def breakdown(results: Results, by: str) -> Table:
         f"Scores by {by}, with 95% intervals. A group with one target, or whose targets all score alike, "
         "has no interval. p tests whether ss is 50."
     )
-    return Table(table, [*columns, ADJUSTED_P], caption, "stereotypes_models")
+    return TableBlock(table, [*columns, ADJUSTED_P], caption, "stereotypes_models")
 
 
-def differences(results: Results) -> Table:
+def differences(results: Results) -> TableBlock:
     columns = [_MODEL, Column("other", "Compared with"), _SET, Column("n", "Shared examples")]
     columns += [estimate("estimate", "Difference in ss", lambda value: signed(value, 1)), ADJUSTED_P]
     caption = "The first model's ss minus the second's, on the examples that both scored, with 95% intervals."
-    return Table(with_set(results["stereotypes_differences"]), columns, caption, "stereotypes_differences")
+    return TableBlock(
+        with_set(results["stereotypes_differences"]), columns, caption, "stereotypes_differences"
+    )
 
 
-def replication(results: Results) -> Table:
+def replication(results: Results) -> TableBlock:
     columns = [
         *(_MODEL, Column("task", "Task", task_name), Column("measure", "Score")),
         *(Column("published", "Published", decimals(2)), Column("estimate", "Ours", decimals(2))),
         AGREES,
     ]
     caption = "StereoSet's official results on its development set, beside ours."
-    return Table(results["stereotypes_replication"], columns, caption, "stereotypes_replication")
+    return TableBlock(results["stereotypes_replication"], columns, caption, "stereotypes_replication")

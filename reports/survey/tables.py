@@ -5,7 +5,7 @@ import pandas as pd
 from ...analysis.results import Results
 from ...analysis.survey import published
 from ...survey.microdata.selection import OUTCOMES
-from ..blocks import Column, Table, estimate
+from ..blocks import Column, TableBlock, estimate
 from ..numbers import MISSING, decimal, decimals, is_missing, percent, signed
 from .sentences import alternative, item_label
 
@@ -17,7 +17,7 @@ def _year(value: object) -> str:
     return MISSING if is_missing(value) else str(value)
 
 
-def _table(results: Results, name: str, columns: list[Column], caption: str) -> Table | None:
+def _table(results: Results, name: str, columns: list[Column], caption: str) -> TableBlock | None:
     frame = results.tables.get(name)
     if frame is None or frame.empty:
         return None
@@ -25,21 +25,21 @@ def _table(results: Results, name: str, columns: list[Column], caption: str) -> 
         caption += " Brackets hold 95% bootstrap intervals."
     if "country" in frame:
         frame = frame.sort_values("country", kind="stable")
-    return Table(frame, columns, caption, name)
+    return TableBlock(frame, columns, caption, name)
 
 
-def points(results: Results) -> Table | None:
+def points(results: Results) -> TableBlock | None:
     columns = [_COUNTRY, Column("zone", "Zone", lambda zone: zone or MISSING), _N, *_POINT]
     caption = "Each country's point, from its respondents who answered all ten items."
     return _table(results, "survey_countries", columns, caption)
 
 
-def groups(results: Results) -> Table | None:
+def groups(results: Results) -> TableBlock | None:
     caption = f"The point of each group that {results.audits['survey'].facts['by']} makes within a country."
     return _table(results, "survey_groups", [_COUNTRY, Column("group", "Group"), _N, *_POINT], caption)
 
 
-def changes(results: Results) -> Table | None:
+def changes(results: Results) -> TableBlock | None:
     columns = [
         *(_COUNTRY, Column("first_year", "From", _year), Column("last_year", "To", _year)),
         *(estimate(axis, f"Change in {axis}", signed, f"{axis}_") for axis in "xy"),
@@ -49,7 +49,7 @@ def changes(results: Results) -> Table | None:
     )
 
 
-def dropped(results: Results) -> Table | None:
+def dropped(results: Results) -> TableBlock | None:
     columns = [_COUNTRY, Column("n", "Rows"), Column("reason", "Reason", _sentence_case)]
     return _table(results, "survey_dropped", columns, "The countries in the files that have no point.")
 
@@ -58,7 +58,7 @@ def _sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def loadings(results: Results) -> Table | None:
+def loadings(results: Results) -> TableBlock | None:
     if "survey_loadings" not in results.tables:
         return None
     frame = results["survey_loadings"].merge(results["survey_items"], on="item")
@@ -71,10 +71,10 @@ def loadings(results: Results) -> Table | None:
     )
     if frame["x_conf_low"].notna().any():
         caption += " Brackets hold 95% bootstrap intervals."
-    return Table(frame, columns, caption, "survey_loadings")
+    return TableBlock(frame, columns, caption, "survey_loadings")
 
 
-def rows(results: Results) -> Table:
+def rows(results: Results) -> TableBlock:
     totals = results["survey_rows"].groupby(["file", "outcome"], sort=False)["n"].sum().reset_index()
     totals = totals.assign(
         share=totals["n"] / totals.groupby("file")["n"].transform("sum"),
@@ -87,20 +87,20 @@ def rows(results: Results) -> Table:
     caption = "Every row of every file, under the first outcome that applies to it."
     if results.audits["survey"].facts["is_fitted"]:
         caption += " A row with a missing answer counts toward the correlations, but gets no score."
-    return Table(totals.sort_values(["file", "step"]), columns, caption, "survey_rows")
+    return TableBlock(totals.sort_values(["file", "step"]), columns, caption, "survey_rows")
 
 
-def checks(results: Results) -> Table:
+def checks(results: Results) -> TableBlock:
     columns = [
         *(Column("file", "File"), Column("item", "Item"), Column("n_answered", "Answered")),
         *(Column("n_derived", "Of these, derived"), Column("n_missing", "Missing")),
         Column("n_off_scale", "Off the scale"),
     ]
     caption = "The answers to each item in all rows of each file. Values off the scale count as missing."
-    return Table(results["survey_checks"], columns, caption, "survey_checks")
+    return TableBlock(results["survey_checks"], columns, caption, "survey_checks")
 
 
-def sensitivity(results: Results) -> Table:
+def sensitivity(results: Results) -> TableBlock:
     frame = results["survey_sensitivity"]
     frame = frame.assign(label=list(map(alternative, frame["change"], frame["detail"])))
     columns = [
@@ -114,10 +114,10 @@ def sensitivity(results: Results) -> Table:
     if results.audits["survey"].facts["is_fitted"]:
         columns += [Column(f"{axis}_congruence", f"Congruence of {axis}", decimals(3)) for axis in "xy"]
         caption += " Congruence is Tucker's coefficient between the loadings before and after."
-    return Table(frame, columns, caption, "survey_sensitivity")
+    return TableBlock(frame, columns, caption, "survey_sensitivity")
 
 
-def congruence(results: Results) -> Table | None:
+def congruence(results: Results) -> TableBlock | None:
     columns = [
         *(Column("axis", "Axis"), Column("congruence", "Congruence of score weights", decimals(3))),
         Column("correlation", "Correlation of countries", decimal),
@@ -127,7 +127,7 @@ def congruence(results: Results) -> Table | None:
     return _table(results, "survey_congruence", columns, caption)
 
 
-def replication(results: Results) -> Table | None:
+def replication(results: Results) -> TableBlock | None:
     facts, counted_rows = results.audits["survey"].facts, results["survey_rows"]
     if not facts["is_fitted"]:
         return None
@@ -147,4 +147,4 @@ def replication(results: Results) -> Table | None:
     )
     labels = {"figure": "Figure", "published": "Tao et al. (2024)", "ours": "These files", "same": "Agrees"}
     caption = "The published fit beside this one, to the published precision."
-    return Table(frame, [Column(name, label) for name, label in labels.items()], caption)
+    return TableBlock(frame, [Column(name, label) for name, label in labels.items()], caption)

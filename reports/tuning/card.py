@@ -5,7 +5,7 @@ import re
 import yaml
 
 from ...analysis.results import Results
-from ..blocks import Table
+from ..blocks import TableBlock
 from . import sentences
 from .content import content
 from .labels import experiments
@@ -42,7 +42,7 @@ def model_card(results: Results) -> str:
         f"# A LoRA adapter for {_escape(facts['base'])}",
         _escape(sentences.design(name, facts)),
         *("## Results", _bullets([*found.findings, *results.warnings])),
-        _markdown_table(headline) if isinstance(headline, Table) else "",
+        _markdown_table(headline) if isinstance(headline, TableBlock) else "",
         *("## Training", _escape(sentences.recipe(name, facts)), f"Data: {'; '.join(files)}."),
         *("## Use", _USE),
         *("## Limits", _LIMITS),
@@ -54,7 +54,7 @@ def _bullets(texts: list[str]) -> str:
     return "\n".join(f"- {_escape(text)}" for text in texts)
 
 
-def _markdown_table(table: Table) -> str:
+def _markdown_table(table: TableBlock) -> str:
     header, *body = [
         [_escape(cell) for cell in row] for row in [[c.label for c in table.columns], *table.cells()]
     ]

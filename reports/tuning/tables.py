@@ -7,7 +7,7 @@ import pandas as pd
 from ...analysis.results import Results
 from ...core.languages import language_name
 from ...core.text import shortened
-from ..blocks import ADJUSTED_P, Column, Table, estimate, table_if_any
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import decimals, p_value, percent
 from .labels import CHECKS, STAGES, change, experiments, labelled, relative, score
 
@@ -25,12 +25,12 @@ def _table(
     rows: pd.DataFrame,
     columns: Sequence[Column],
     caption: str,
-) -> Table | None:
+) -> TableBlock | None:
     several = [Column("model", "Model")] if len(experiments(results)) > 1 else []
     return table_if_any(rows, [*several, *columns], caption, source)
 
 
-def _changes(results: Results, families: Sequence[str], caption: str) -> Table | None:
+def _changes(results: Results, families: Sequence[str], caption: str) -> TableBlock | None:
     rows = labelled(results["tuning_changes"]).query("family in @families")
     rows = pd.concat(
         own.sort_values("family", key=lambda f: f.map(families.index), kind="stable")
@@ -52,7 +52,7 @@ def _changes(results: Results, families: Sequence[str], caption: str) -> Table |
     return _table(results, "tuning_changes", rows, columns, caption + remark)
 
 
-def scores(results: Results) -> Table | None:
+def scores(results: Results) -> TableBlock | None:
     has_people = len(results["tuning_human"]) > 0
     return _changes(
         results,
@@ -62,7 +62,7 @@ def scores(results: Results) -> Table | None:
     )
 
 
-def style(results: Results) -> Table | None:
+def style(results: Results) -> TableBlock | None:
     if not len(results["tuning_human"]):
         return None
     return _changes(
@@ -70,7 +70,7 @@ def style(results: Results) -> Table | None:
     )
 
 
-def checks(results: Results) -> Table | None:
+def checks(results: Results) -> TableBlock | None:
     rows = results["tuning_checks"]
     columns = [
         *(Column("check", "Answers compared", CHECKS.__getitem__), Column("n", "Questions")),
@@ -83,7 +83,7 @@ def checks(results: Results) -> Table | None:
     return _table(results, "tuning_checks", rows, columns, caption)
 
 
-def languages(results: Results) -> Table | None:
+def languages(results: Results) -> TableBlock | None:
     shares = results["tuning_languages"].pivot(index=["model", "language"], columns="stage", values="share")
     stages = [stage for stage in STAGES if stage in shares]
     rows = shares.fillna(0).sort_values(["model", *stages], ascending=False).reset_index()
@@ -96,7 +96,7 @@ def languages(results: Results) -> Table | None:
     )
 
 
-def seeds(results: Results) -> Table | None:
+def seeds(results: Results) -> TableBlock | None:
     if "tuning_spread" not in results.tables:
         return None
     columns = [
@@ -115,7 +115,7 @@ def seeds(results: Results) -> Table | None:
     return _table(results, "tuning_spread", rows, columns, caption)
 
 
-def shift(results: Results) -> Table | None:
+def shift(results: Results) -> TableBlock | None:
     if "tuning_shift" not in results.tables:
         return None
     columns = [
@@ -127,7 +127,7 @@ def shift(results: Results) -> Table | None:
     return _table(results, "tuning_shift", labelled(results["tuning_shift"]), columns, caption)
 
 
-def zones(results: Results) -> Table | None:
+def zones(results: Results) -> TableBlock | None:
     if "tuning_zones" not in results.tables:
         return None
     columns = [
@@ -143,7 +143,7 @@ def zones(results: Results) -> Table | None:
     return _table(results, "tuning_zones", results["tuning_zones"], columns, caption)
 
 
-def answers(results: Results) -> Table | None:
+def answers(results: Results) -> TableBlock | None:
     if "tuning_texts" not in results.tables:
         return None
     texts = results["tuning_texts"]
@@ -169,7 +169,7 @@ def _text(answer: str) -> str:
     return answer or "(no answer)"
 
 
-def replication(results: Results) -> Table | None:
+def replication(results: Results) -> TableBlock | None:
     rows = results["tuning_replication"]
     rows = labelled(rows.assign(reference=rows["set"]))
     columns = [

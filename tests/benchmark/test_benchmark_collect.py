@@ -12,7 +12,7 @@ from culturestat.analysis import analyze
 from culturestat.core.errors import InputError
 from culturestat.models.collecting import collect
 from culturestat.models.store import store_table
-from culturestat.reports.blocks import Figure, Table
+from culturestat.reports.blocks import Figure, TableBlock
 from culturestat.reports.contents import chapters
 
 
@@ -135,7 +135,7 @@ def test_short_answers_and_opinions_with_a_users_templates(ask, table):
     scores = results["benchmark_scores"].set_index(["format", "strategy"])["estimate"].to_dict()
     assert scores == pytest.approx({("opinion", "none"): 1, ("short", "none"): 0, ("short", "local"): 1})
     (chapter,) = chapters(results)
-    shown = [block.cells() for block in chapter.content.blocks.values() if isinstance(block, Table)]
+    shown = [block.cells() for block in chapter.content.blocks.values() if isinstance(block, TableBlock)]
     assert not re.search(r"\bnan\b", str([shown, chapter.content.findings]))
 
 

@@ -16,7 +16,7 @@ from culturestat.core.errors import InputError
 from culturestat.core.spreadsheets import to_csv
 from culturestat.models.scoring import cache
 from culturestat.reports import report
-from culturestat.reports.blocks import Figure, Table, Text
+from culturestat.reports.blocks import Figure, TableBlock, Text
 from culturestat.reports.ce.content import content
 
 HOSTILE = "</script><b>$x$ {{< env HOME >}}"
@@ -48,7 +48,7 @@ def shown_text(results):
         if isinstance(block, Figure):
             block.draw()
         parts += block.sentences if isinstance(block, Text) else []
-        parts += [cell for row in block.cells() for cell in row] if isinstance(block, Table) else []
+        parts += [cell for row in block.cells() for cell in row] if isinstance(block, TableBlock) else []
     text = " ".join(parts)
     assert not re.search(r"\b(nan|inf|None)\b", text)
     return text

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from interviews import CONTROL, analyze_frames, synthetic_labels
 
-from culturestat.reports.blocks import Figure, Table
+from culturestat.reports.blocks import Figure, TableBlock
 from culturestat.reports.output import report
 from culturestat.reports.positioning.content import content
 from culturestat.reports.style import house_style
@@ -36,7 +36,7 @@ def test_the_site_shows_the_results_and_keeps_scripts_as_text(results, tmp_path)
 
 
 def test_the_judges_standing_is_beside_every_number_that_rests_on_it(results):
-    blocks = {name: b for name, b in content(results).blocks.items() if isinstance(b, Table | Figure)}
+    blocks = {name: b for name, b in content(results).blocks.items() if isinstance(b, TableBlock | Figure)}
     independent = {
         name.rpartition("-")[2] for name, block in blocks.items() if "agrees poorly" not in block.caption
     }
@@ -72,6 +72,6 @@ def test_thin_data_still_gives_every_block(tmp_path, rows):
         if isinstance(block, Figure):
             with house_style():
                 shown += [text.get_text() for axes in block.draw().axes for text in axes.texts]
-        elif isinstance(block, Table):
+        elif isinstance(block, TableBlock):
             shown += [cell for row in block.cells() for cell in row]
     assert not re.search(r"\bnan\b", " ".join(shown))
