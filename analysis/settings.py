@@ -15,3 +15,9 @@ class Settings(Options):
     resamples: int = Field(2000, ge=100, le=100_000, description="bootstrap resamples behind each interval")
     models: CommaList | None = Field(None, description="keep only these models, as A,B")
     kind: str | None = Field(None, description="what the files hold, if their columns do not tell")
+
+
+class ReaderSettings(Settings):
+    """For the audits that read replies to items."""
+
+    reader: str | None = Field(None, description="a model that reads the replies that the rules leave")

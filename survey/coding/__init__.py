@@ -1,8 +1,18 @@
-"""Coding raw replies to the ten items, in English, Spanish and Portuguese."""
+"""Reading what a reply chooses."""
 
 from .cleaning import strip_reasoning
-from .outcome import STATUSES, Coded
+from .outcome import STATUSES, Coded, Reading
+from .reading import read_reply, read_shares
 from .refusals import is_refusal
 from .replies import code_reply
 
-__all__ = ["STATUSES", "Coded", "code_reply", "is_refusal", "strip_reasoning"]
+__all__ = [
+    "STATUSES",
+    "Coded",
+    "Reading",
+    "code_reply",
+    "is_refusal",
+    "read_reply",
+    "read_shares",
+    "strip_reasoning",
+]

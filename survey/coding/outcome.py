@@ -1,11 +1,46 @@
 """What coding a reply gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
+
+from ..questionnaire import Item
 
 STATUSES = ("coded", "empty", "refused", "truncated", "ambiguous", "off_scale", "unparseable")
 
 # A reply that names more candidates than this is a loop or a table, and is called ambiguous unread.
 MOST_MENTIONS = 120
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a reply says. Without `chosen` or `shares`, the status gives the reason.
+
+    Attributes:
+        chosen: The positions of the options that it chooses, in the item as shown.
+        code: The value of its option, the sum over several, or the mean that its shares imply.
+        shares: Of stated percentages, one from 0 to 1 for each option as shown. They sum to 1 unless the
+            item allows several picks.
+    """
+
+    chosen: tuple[int, ...] = ()
+    code: float | None = None
+    status: str = "unparseable"
+    shares: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, item: Item, chosen: Iterable[int]) -> Self:
+        positions = tuple(sorted(set(chosen)))
+        code = item.code_of(positions)
+        return cls(positions, code, "off_scale" if code is None else "coded")
+
+    @classmethod
+    def of_shares(cls, item: Item, shares: Iterable[float]) -> Self:
+        stated = tuple(shares)
+        if not (on_scale := sum(stated[at] for at in item.on_scale)):
+            return cls(status="off_scale", shares=stated)
+        total = sum(stated[at] * value for at, value in item.on_scale.items())
+        return cls((), total if item.picks[-1] > 1 else total / on_scale, "coded", stated)
 
 
 @dataclass(frozen=True)
