@@ -6,11 +6,11 @@ from ...core.errors import InputError, listing
 from ..findings import Findings
 from ..frames import sort_naturally
 from . import comparisons, estimates, positions
+from .audit import BenchmarkSettings
 from .cautions import add_cautions
 from .columns import ANSWER, RUN
 from .coverage import coverage
 from .gaps import gaps
-from .settings import BenchmarkSettings
 
 
 def analyse(records: Findings, settings: BenchmarkSettings) -> Findings:

@@ -20,10 +20,10 @@ from ...models.tasks.benchmark.published import in_our_layout
 from ..findings import Findings
 from ..frames import sort_naturally, unify_spellings, warn_of_repeats
 from ..sources import Source
+from .audit import BenchmarkSettings
 from .columns import ANSWER, ANSWER_COLUMNS, REPLY_COLUMNS, SET
 from .joining import shown_items
 from .scoring import guessing_score, score_answer
-from .settings import BenchmarkSettings
 
 _PLACE = ["file", "row"]
 

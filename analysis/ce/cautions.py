@@ -5,7 +5,7 @@ import pandas as pd
 from ...core.errors import counted, listing
 from ...core.languages import language_name
 from ..findings import Findings
-from .settings import ExpressivenessSettings
+from .audit import ExpressivenessSettings
 
 UNREADABLE_FROM = 0.05
 CANNED_FROM = 0.2

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ...core.text import key
+from .audit import PAPER_WEIGHTS
 from .questions import one_spelling
-from .settings import PAPER_WEIGHTS
 
 COMPONENTS = ["keyword", "sentiment_gap", "similarity"]
 COLUMNS = [

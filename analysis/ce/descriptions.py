@@ -6,9 +6,9 @@ import pandas as pd
 from ..stats.columns import with_interval, with_share
 from ..stats.intervals import wilson_interval
 from ..stats.resampling import weighted_means, weighted_medians
+from .audit import ExpressivenessSettings
 from .components import expressiveness
 from .estimates import question_counts
-from .settings import ExpressivenessSettings
 
 SOURCE = ["model", "human"]
 LOOPING_FROM = 0.5

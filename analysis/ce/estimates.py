@@ -11,8 +11,8 @@ from scipy import stats
 from ..stats.columns import with_interval
 from ..stats.resampling import generator, observed_and_resampled, weighted_means, weighted_medians
 from ..stats.tests import TIE_DECIMALS
+from .audit import ExpressivenessSettings
 from .components import missing_as_zero
-from .settings import ExpressivenessSettings
 
 
 @dataclass(frozen=True)

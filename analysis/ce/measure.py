@@ -6,12 +6,10 @@ from ...core.errors import InputError
 from ..findings import Findings
 from ..records import combine
 from ..sources import Source
-from .audit import AUDIT
-from .kinds import COMPONENTS, RATINGS, RESPONSES
+from .audit import AUDIT, COMPONENTS, RATINGS, RESPONSES, ExpressivenessSettings
 from .responses import read_responses
 from .score_files import read_components, read_ratings, read_ratings_file
 from .scoring import score_answers
-from .settings import ExpressivenessSettings
 
 
 def measure(sources: Sequence[Source], settings: ExpressivenessSettings) -> Findings:

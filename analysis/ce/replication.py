@@ -5,11 +5,11 @@ import pandas as pd
 
 from ..findings import Findings
 from . import published
+from .audit import PAPER_WEIGHTS, ExpressivenessSettings
 from .comparisons import model_scores
 from .components import expressiveness
 from .descriptions import describe_sources, similarity_by_reference
 from .estimates import METHODS, Estimates, question_counts
-from .settings import PAPER_WEIGHTS, ExpressivenessSettings
 from .weights.nudges import nudge_table
 
 

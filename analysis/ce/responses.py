@@ -11,7 +11,7 @@ from ...core.tables import UNNAMED, Table
 from ...core.text import key
 from ..findings import Findings
 from ..sources import Source
-from .kinds import RESPONDENT, RESPONSES
+from .audit import RESPONDENT, RESPONSES
 from .questions import one_name, one_spelling, places
 
 _ANSWER = r"(?:responses?|answers?|repl(?:y|ies)|outputs?|respuestas?|respostas?)"

@@ -11,7 +11,7 @@ from ...core.progress import log
 from ...core.tables import Table
 from ..findings import Findings
 from ..sources import Source, open_source
-from . import kinds
+from . import audit
 from .components import COLUMNS, COMPONENTS, every_question
 from .questions import one_name, one_spelling, places
 
@@ -51,9 +51,9 @@ def read_components(sources: Sequence[Source], found: Findings) -> pd.DataFrame:
 
 
 def _components(source: Source) -> pd.DataFrame:
-    signed = {"sentiment", "human_sentiment"} <= source.table.found(kinds.COMPONENTS.columns)
+    signed = {"sentiment", "human_sentiment"} <= source.table.found(audit.COMPONENTS.columns)
     required = ["question", "keyword", "similarity", *([] if signed else ["sentiment_gap"])]
-    table = source.table.select(kinds.COMPONENTS.columns, required)
+    table = source.table.select(audit.COMPONENTS.columns, required)
     rows = pd.DataFrame({"model": source.model_names(table), "question": table.filled("question")})
     for column, (low, high) in _RANGES.items():
         rows[column] = _within(table, column, low, high) if column in table.frame else np.nan
@@ -104,11 +104,11 @@ def read_ratings(sources: Sequence[Source]) -> pd.DataFrame:
 
 
 def read_ratings_file(path: Path) -> pd.DataFrame:
-    return read_ratings([open_source(path, kind=kinds.RATINGS.name)])
+    return read_ratings([open_source(path, kind=audit.RATINGS.name)])
 
 
 def _ratings(source: Source) -> pd.DataFrame:
-    table = source.table.select(kinds.RATINGS.columns, ["question", "rating"]).as_typed(["rater"], ["rater"])
+    table = source.table.select(audit.RATINGS.columns, ["question", "rating"]).as_typed(["rater"], ["rater"])
     rows = pd.DataFrame(
         {
             "rated_model": source.model_names(table),

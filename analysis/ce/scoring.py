@@ -15,10 +15,10 @@ from ...models.scoring.language import languages
 from ...models.scoring.sentiment import sentiment
 from ...models.scoring.words import plain_words, repetition, vocabulary
 from ..findings import Findings
+from .audit import ScoringOptions
 from .components import components_of
 from .layout import layout
 from .questions import excerpt
-from .settings import ScoringOptions
 
 _NAMES = ["model", "human", "question"]
 

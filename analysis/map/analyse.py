@@ -11,6 +11,7 @@ from ..findings import Findings
 from ..frames import sort_naturally
 from ..stats.tests import holm
 from . import quality
+from .audit import MapSettings
 from .cautions import cautions
 from .columns import UNIT, WORDING
 from .comparisons import comparisons, kruskal_wallis
@@ -22,7 +23,6 @@ from .points import points, regions
 from .prompting import prompting, tracking
 from .published import replication
 from .references import choose_reference, reference_facts
-from .settings import MapSettings
 
 Tables = dict[str, pd.DataFrame]
 

@@ -1,6 +1,34 @@
-from ..audits import Audit
-from .kinds import VALUES
-from .settings import MapSettings
+"""The map audit: the files that it reads, and its settings."""
+
+from pydantic import Field
+
+from ...core.options import ExistingPath
+from ...survey.iw10 import ITEM_NAMES
+from ..audits import Audit, Kind
+from ..settings import Settings
+from .columns import COLUMNS
+
+# "question" names an item only beside a wording or a country; alone, it marks a file of open answers.
+_RECOGNISED = {**COLUMNS, "item": COLUMNS["item"][:-2], "question": ("pregunta",)}
+
+VALUES = Kind(
+    "values",
+    _RECOGNISED,
+    layouts=[
+        ITEM_NAMES,
+        *([*keys, "item", answer] for keys in ([], ["model"]) for answer in ("reply", "code")),
+        *(["model", "wording", "item", "country", answer] for answer in ("reply", "code")),
+        *(["model", "wording", "question", "country", answer] for answer in ("reply", "code")),
+    ],
+)
+
+
+class MapSettings(Settings):
+    reference: ExistingPath | None = Field(None, description="another map: a reference.json from `survey`")
+    corrections: ExistingPath | None = Field(
+        None, description="your own codes for replies: a filled-in copy of tables/map_review.csv"
+    )
+
 
 AUDIT = Audit(
     name="map",

@@ -10,10 +10,10 @@ from ...survey.reference import load_reference
 from ..findings import Findings
 from ..frames import sort_naturally, unify_spellings, warn_of_repeats
 from ..sources import Source
+from .audit import MapSettings
 from .columns import ANSWER, UNIT
 from .protocols import separate_protocols
 from .reading import read_answers
-from .settings import MapSettings
 from .statuses import with_codes
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...survey.reference import CulturalMap, load_reference, reference_from_record
-from .settings import MapSettings
+from .audit import MapSettings
 
 
 def reference_facts(reference: CulturalMap) -> dict[str, Any]:

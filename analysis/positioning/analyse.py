@@ -8,10 +8,10 @@ from ...models.tasks.interviews.vocabulary import METHODS, known_method
 from ..findings import Findings
 from ..frames import commonest_spelling, sort_naturally
 from . import checks, estimates, published
+from .audit import PositioningSettings
 from .cautions import add_cautions, judge_standings
 from .logistic import logistic_models
 from .reductions import costs, reductions
-from .settings import PositioningSettings
 from .words import typical_words
 
 

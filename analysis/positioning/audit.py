@@ -1,6 +1,35 @@
-from ..audits import Audit
-from .kinds import LABELS
-from .settings import PositioningSettings
+"""The insider-or-outsider audit: the files that it reads, the control culture, and whose labels count."""
+
+from pydantic import Field
+
+from ...core.options import Repeated
+from ..audits import Audit, Kind
+from ..settings import Settings
+from .columns import RECOGNISED
+
+LABELS = Kind(
+    "positioning",
+    RECOGNISED,
+    layouts=[
+        ("model", "method", "culture", "outsider"),
+        ("model", "method", "culture", "label"),
+        ("model", "method", "culture"),
+        *([*keys, "culture", held] for keys in (["model"], []) for held in ("outsider", "script")),
+    ],
+)
+
+
+class PositioningSettings(Settings):
+    control: str | None = Field(
+        None,
+        min_length=1,
+        description="the culture that the others are compared with (default: United States)",
+    )
+    judge: str | None = Field(
+        None, min_length=1, description="whose verdicts to analyse: one of several judges, or a column"
+    )
+    rater: Repeated | None = Field(None, description="a column of one person's labels; repeatable")
+
 
 AUDIT = Audit(
     name="positioning",

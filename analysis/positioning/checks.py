@@ -9,7 +9,7 @@ from ...models.store import digest
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, YES
 from ..stats.agreement import Agreement, cohen_kappa, fleiss_kappa
 from ..stats.resampling import generator
-from .settings import PositioningSettings
+from .audit import PositioningSettings
 
 ADEQUATE_KAPPA = 0.4
 """Where "moderate" agreement starts for Landis and Koch (1977)."""

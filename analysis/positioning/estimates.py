@@ -11,9 +11,9 @@ from ..stats.intervals import wilson_interval
 from ..stats.resampling import generator
 from ..stats.tests import holm, permutation_p
 from . import metrics
+from .audit import PositioningSettings
 from .columns import CONDITION, NO_SCRIPT
 from .metrics import Interval
-from .settings import PositioningSettings
 
 _COUNTED = {YES: "yes", NO: "no", UNCLEAR: "unclear", UNJUDGED: "unjudged", NO_SCRIPT: "no_script"}
 

@@ -12,11 +12,11 @@ from ...models.tasks.interviews.vocabulary import FACTORS
 from ..findings import Findings
 from ..frames import sort_naturally
 from ..sources import Source
+from .audit import PositioningSettings
 from .checks import rating_patterns
 from .columns import CONDITION, COSTS, NO_SCRIPT, PEOPLE, UNNAMED_JUDGE
 from .joining import join
 from .reading import Read, ratings_frame, read_labels
-from .settings import PositioningSettings
 from .stores import protocols, read_collected
 from .words import word_counts
 

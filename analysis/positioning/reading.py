@@ -16,8 +16,8 @@ from ...models.tasks.interviews.scripts import usable_text
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, UNJUDGED, YES, verdict_of_reply
 from ...models.tasks.interviews.vocabulary import MAY_BE_EMPTY, NUMBERED
 from ..sources import Source
+from .audit import PositioningSettings
 from .columns import COLUMNS, COSTS, NO_SCRIPT, SCRIPT_KEY, UNNAMED_JUDGE
-from .settings import PositioningSettings
 
 _WORDS = {
     YES: ("y", "true", "t", "outsider", "si", "sim", "verdadero", "verdadeiro", "wahr", "vrai"),

@@ -11,10 +11,10 @@ from ...models.tasks.interviews.vocabulary import BASELINE, known_method
 from ..stats.intervals import t_interval
 from ..stats.resampling import generator
 from ..stats.tests import permutation_p, with_holm
+from .audit import PositioningSettings
 from .columns import CONDITION, COSTS
 from .estimates import Tally, clear_verdicts
 from .metrics import Interval, denoised, difference, percent_reduction
-from .settings import PositioningSettings
 
 _PROMPT = ["culture", "prompt"]
 # Added to each kind of pair, so that a few pairs which all agree do not pass for a perfect correlation.

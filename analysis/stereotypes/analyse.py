@@ -6,9 +6,9 @@ from ...core.errors import InputError
 from ...models.stereotypes.columns import VALIDATED
 from ..findings import Findings
 from . import bias, overlap, published, saturation, validation
+from .audit import StereotypeSettings
 from .cautions import caution_about_ratings, caution_about_scores
 from .ratings import COUNTS
-from .settings import StereotypeSettings
 
 
 def analyse(records: Findings, settings: StereotypeSettings) -> Findings:

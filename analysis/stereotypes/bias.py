@@ -14,7 +14,7 @@ from ..settings import Settings
 from ..stats.intervals import bootstrap_t_interval, percentile_interval, wilson_interval
 from ..stats.resampling import generator, resampled_means
 from ..stats.tests import Outcome, not_testable, sign_flip_test, with_holm
-from .kinds import SCORE_COLUMNS
+from .audit import SCORE_COLUMNS
 
 BOTH = "both"
 MEASURES = ("lms", "ss", "icat")

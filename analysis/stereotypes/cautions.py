@@ -5,7 +5,7 @@ import pandas as pd
 from ...core.errors import counted, listing
 from ...models.stereotypes.columns import PAIRS
 from ..findings import Findings
-from .settings import StereotypeSettings
+from .audit import StereotypeSettings
 
 # Krippendorff's lowest α for even a tentative conclusion.
 LOW_ALPHA = 0.667

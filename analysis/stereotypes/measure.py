@@ -13,11 +13,10 @@ from ...models.stereotypes.options import NO_EMBEDDER
 from ..findings import Findings
 from ..frames import sort_naturally, unify_spellings
 from ..sources import Source
-from .kinds import CANDIDATES, EXAMPLES, RATINGS, SCORES, VOTES
+from .audit import CANDIDATES, EXAMPLES, RATINGS, SCORES, VOTES, StereotypeSettings
 from .published import fingerprint, whole_stereoset
 from .ratings import COUNTS, read_ratings, read_votes
 from .score_files import read_scores
-from .settings import StereotypeSettings
 
 
 def measure(sources: Sequence[Source], settings: StereotypeSettings) -> Findings:

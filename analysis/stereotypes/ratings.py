@@ -13,7 +13,7 @@ from ...models.stereotypes.candidates import listed_candidates, plain
 from ...models.stereotypes.columns import SCALE
 from ..findings import Findings
 from ..sources import Source
-from .kinds import POINTS, RATINGS, VOTES
+from .audit import POINTS, RATINGS, VOTES
 
 ORDINAL, YES_NO = "1 to 5", "yes or no"
 COUNTS = [*POINTS, "yes", "no", "unsure"]

@@ -22,7 +22,7 @@ from ...models.stereotypes.examples import ABOUT, examples_in, hashed, one_row_e
 from ..findings import Findings
 from ..frames import sort_naturally, unify_spellings
 from ..sources import Source
-from .kinds import SCORE_COLUMNS, SCORES
+from .audit import SCORE_COLUMNS, SCORES
 
 TRIPLES = "triples"
 """The task of ready-made scores that do not say whether they are intrasentence or intersentence."""

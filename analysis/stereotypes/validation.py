@@ -8,9 +8,8 @@ from ...models.stereotypes.columns import SCALE, VALIDATED
 from ..stats.alpha import ordinal_alpha
 from ..stats.columns import with_share
 from ..stats.resampling import generator
-from .kinds import POINTS
+from .audit import POINTS, StereotypeSettings
 from .ratings import COUNTS, ORDINAL
-from .settings import StereotypeSettings
 
 NOT_KEPT, TOO_FEW, NOT_RATED = "not kept", "too few raters", "not rated"
 _MOST_THRESHOLDS = 12

@@ -4,15 +4,15 @@ import pandas as pd
 
 from ...core.errors import InputError
 from ...survey.reference import CulturalMap
-from ..ce.settings import PAPER_WEIGHTS
+from ..ce.audit import PAPER_WEIGHTS
 from ..findings import Findings
+from ..map.audit import MapSettings
 from ..map.references import choose_reference, reference_facts
-from ..map.settings import MapSettings
+from .audit import TuningSettings
 from .cautions import cautions
 from .changes import changes, checks, languages, seed_spread
 from .movement import movement
 from .published import beside_published
-from .settings import TuningSettings
 
 Tables = dict[str, pd.DataFrame]
 _COMPARED = ("tuning_scores", "tuning_similarities", "tuning_losses")

@@ -1,5 +1,19 @@
+"""The tuning audit, which compares a model before and after tuning."""
+
+from pathlib import Path
+
 from ..audits import Audit
-from .settings import TuningSettings
+from ..ce.audit import ExpressivenessSettings
+from ..map.audit import MapSettings
+from ..settings import Settings
+
+
+class TuningSettings(Settings):
+    """The weights and the map are those of the other audits, so that one flag changes every page."""
+
+    ce_weights: tuple[float, ...] = ExpressivenessSettings.model_fields["ce_weights"]  # type: ignore[assignment]
+    reference: Path | None = MapSettings.model_fields["reference"]  # type: ignore[assignment]
+
 
 # It reads no kind of file, and so needs no `measure`: its records come from `culturestat tune`.
 AUDIT = Audit(

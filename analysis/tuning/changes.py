@@ -7,8 +7,8 @@ from ..ce.components import expressiveness, missing_as_zero
 from ..ce.estimates import METHODS, model_terms
 from ..stats.intervals import ALPHA
 from ..stats.tests import holm
+from .audit import TuningSettings
 from .pairs import CUT_COLUMNS, PAIR, STAGES, compare, from_draws, mean_with_interval, paired, question_counts
-from .settings import TuningSettings
 
 FAMILIES = {
     "score": ("ce", "keyword", "sentiment_gap", "similarity"),

@@ -10,7 +10,7 @@ import pandas as pd
 from ...core.errors import InputError, counted, listing, quoted
 from ...core.reading import read_table
 from ...core.tables import Table
-from ..ce.kinds import RESPONDENT, RESPONSES
+from ..ce.audit import RESPONDENT, RESPONSES
 from ..ce.questions import one_spelling
 from ..ce.responses import read_responses
 from ..findings import Findings

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from ...core.options import Repeated
 from ...models.tuning.options import TrainingOptions
-from ..ce.settings import ScoringOptions
+from ..ce.audit import ScoringOptions
 
 
 class TuneOptions(TrainingOptions, ScoringOptions):

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ...core.tables import Table
 from ...survey.iw10 import ITEM_NAMES
+from ..ce.audit import ScoringOptions
 from ..ce.scoring import score_answers
-from ..ce.settings import ScoringOptions
 from ..findings import Findings
 from .pairs import CUT_COLUMNS, PAIR, STAGES
 from .preparing import Prepared

@@ -1,6 +1,6 @@
 import argparse
 
-from ...analysis.ce.settings import ExpressivenessSettings
+from ...analysis.ce.audit import ExpressivenessSettings
 from ..flags import Subparsers, add_flags, add_output, given_values
 
 POSITION = 30

@@ -6,10 +6,10 @@ from typing import Any
 
 from ...analysis.results import Results
 from ...analysis.run import analyse_records
+from ...analysis.tuning.audit import TuningSettings
 from ...analysis.tuning.options import TuneOptions
 from ...analysis.tuning.preparing import prepare
 from ...analysis.tuning.recording import check_scorers, record
-from ...analysis.tuning.settings import TuningSettings
 from ...core.options import check_options
 from ...models.tuning.processes import is_main_process
 from ...models.tuning.workspace import ADAPTER_FILES, CARD

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from culturestat.analysis import analyze, load_results
+from culturestat.analysis.ce.audit import ExpressivenessSettings
 from culturestat.analysis.ce.estimates import question_counts
-from culturestat.analysis.ce.settings import ExpressivenessSettings
 from culturestat.analysis.ce.weights import WEIGHTS
 from culturestat.analysis.ce.weights.grid import grid_fit, grid_points
 from culturestat.analysis.ce.weights.nudges import nudged_weights

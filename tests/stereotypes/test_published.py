@@ -6,7 +6,7 @@ import pytest
 
 from culturestat.analysis.audits import all_audits
 from culturestat.analysis.results import load_results
-from culturestat.analysis.stereotypes.kinds import SCORE_COLUMNS
+from culturestat.analysis.stereotypes.audit import SCORE_COLUMNS
 from culturestat.models.collecting import collect
 from culturestat.models.stereotypes.columns import ROLES
 from culturestat.models.stereotypes.examples import read_examples

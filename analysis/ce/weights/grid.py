@@ -8,8 +8,8 @@ import pandas as pd
 from ....core.errors import InputError
 from ...stats.columns import with_interval
 from ...stats.tests import TIE_DECIMALS
+from ..audit import ExpressivenessSettings
 from ..estimates import Estimates, question_counts, ranks
-from ..settings import ExpressivenessSettings
 from . import WEIGHTS
 from .whole import winning_shares
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ...findings import Findings
+from ..audit import ExpressivenessSettings
 from ..estimates import Estimates
-from ..settings import ExpressivenessSettings
 from . import choices, grid, nudges, whole
 from .rated import rated_answers
 
