@@ -40,9 +40,8 @@ _NO_VALUE = ("", "null", "none", "na", "nan")
 def item_from_row(row: Mapping[str, str], first: Item | None = None) -> Item:
     """The item in a row of text cells. `first` is its first version, if this is another."""
     row = dict.fromkeys(COLUMNS, "") | dict(row)
-    for column in ("item", "question"):
-        if not row[column]:
-            raise CellError(column, "the cell is empty. Fill it in or remove the row.")
+    if not row["item"]:
+        raise CellError("item", "the cell is empty. Fill it in or remove the row.")
     options = _options(row["options"], first)
     off_scale = _off_scale(row["off_scale"], options)
     values = _values(row["values"], options, off_scale or (first.off_scale if first else frozenset()))

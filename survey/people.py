@@ -1,0 +1,216 @@
+"""People's answers to a questionnaire: a distribution for each item and population."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..core import columns
+from ..core.cells import CellError
+from ..core.columns import merge_columns
+from ..core.errors import InputError, quoted
+from ..core.files import FilePath
+from ..core.progress import log
+from ..core.reading import is_table_file, read_table
+from ..core.tables import SPREADSHEET_ERROR, Table
+from .answer_cells import DISTRIBUTION, POPULATION, each_distinct, item_names, population_key, weights_in
+from .item_rows import option_named, position_of
+from .questionnaire import Item, Questionnaire
+
+PEOPLE_FILE = "people.csv"
+CELL = ["item", "population"]
+COLUMNS: columns.Columns = {
+    "item": (*columns.ITEM, "question"),
+    "population": (*POPULATION, *columns.COUNTRY),
+    "attribute": (),
+    "distribution": (*DISTRIBUTION, "human distribution"),
+    "option": ("answer", "response", "opción", "opção"),
+    "count": ("frequency", "freq", "weighted count", "share", "percent", "percentage", "proportion"),
+    "n": ("effective n", "sample size"),
+    "mean": (),
+}
+_LABELS = ("item", "population", "attribute")
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """Attributes:
+    cells: `item, population, attribute, n, mean`, and `weights`, a list in the order of the item's options.
+        `n` is NaN where it is unknown, and `mean` is the mean code where the file gives one.
+    scores: `population, score, estimate`, from a table of published scores.
+    """
+
+    cells: pd.DataFrame
+    scores: pd.DataFrame
+
+    @property
+    def populations(self) -> list[str]:
+        return list(dict.fromkeys([*self.cells["population"], *self.scores["population"]]))
+
+
+def people_files(path: Path) -> list[Path]:
+    """The file itself, the one that `culturestat survey` wrote in a folder, or else the folder's tables."""
+    if not path.is_dir():
+        return [path]
+    if (path / PEOPLE_FILE).is_file():
+        return [path / PEOPLE_FILE]
+    if not (files := [each for each in sorted(path.glob("[!.~]*")) if is_table_file(each)]):
+        raise InputError(f"{path} holds no table of people's answers.")
+    return files
+
+
+def read_people(path: FilePath, questionnaire: Questionnaire) -> People:
+    """People's distributions, or a table with a column for each of the questionnaire's scores."""
+    score_columns = {
+        score.name: (*score.aliases, score.title or score.name) for score in questionnaire.scores
+    }
+    cells, scores = [], []
+    for file in people_files(Path(path)):
+        table = read_table(file, merge_columns([COLUMNS, score_columns]))
+        if "item" not in table.found(COLUMNS) and table.found(score_columns):
+            scores.append(_published_scores(table, score_columns))
+        else:
+            cells.append(_cells(table, questionnaire))
+    return People(
+        _distinct(_stacked(cells, [*_LABELS, "n", "mean", "weights"]), CELL, ["weights", "n", "mean"]),
+        _distinct(
+            _stacked(scores, ["population", "score", "estimate"]), ["population", "score"], ["estimate"]
+        ),
+    )
+
+
+def _stacked(frames: Sequence[pd.DataFrame], names: list[str]) -> pd.DataFrame:
+    if not frames:
+        return pd.DataFrame(columns=[*names, "file", "row"])
+    rows = pd.concat(frames, ignore_index=True)
+    first: dict[object, str] = {}
+    spelling = {name: first.setdefault(population_key(name), name) for name in rows["population"].unique()}
+    rows["population"] = rows["population"].map(spelling)
+    if "attribute" in rows:  # "Other" may be both a race and a religion.
+        is_twin = rows.groupby("population")["attribute"].transform("nunique") > 1
+        rows.loc[is_twin, "population"] += " (" + rows.loc[is_twin, "attribute"] + ")"
+    return rows
+
+
+def _distinct(rows: pd.DataFrame, identity: list[str], content: list[str]) -> pd.DataFrame:
+    """Rows that repeat another count once. Two that contradict each other are an error."""
+    distinct = rows.drop_duplicates([*identity, *content])
+    if len(clashing := distinct[distinct.duplicated(identity, keep=False)]):
+        first, second = clashing.merge(clashing[identity].head(1)).head(2).to_dict("records")
+        raise InputError(
+            f"{second['file']}, row {second['row']}: it gives other figures than {first['file']}, row"
+            f" {first['row']} for the same {' and '.join(name for name in identity if name != 'attribute')}."
+            ' Remove one, or name the populations apart, as in "Kenya / 2021".'
+        )
+    if repeats := len(rows) - len(distinct):
+        log.warning("%s: %s rows repeat others. Each was counted once.", rows["file"].iloc[-1], repeats)
+    return distinct.reset_index(drop=True)
+
+
+def _published_scores(table: Table, score_columns: columns.Columns) -> pd.DataFrame:
+    table = table.select({"population": COLUMNS["population"], **score_columns}, required=["population"])
+    names = [name for name in table.frame if name != "population"]
+    # SPSS exports a missing score as #NULL!.
+    table = replace(table, frame=table.frame.replace(f"(?i)^{SPREADSHEET_ERROR}$", "", regex=True))
+    wide = pd.DataFrame({"population": table.filled("population")} | {n: table.numbers(n) for n in names})
+    long = wide.reset_index().melt(["row", "population"], names, "score", "estimate")
+    return long.dropna(subset="estimate").assign(file=table.path.name)
+
+
+def _cells(table: Table, questionnaire: Questionnaire) -> pd.DataFrame:
+    table = table.select(COLUMNS, required=CELL).as_typed(_LABELS, ["attribute"])
+    if "option" in table.frame and "count" not in table.frame:  # R's count() names its column n.
+        lone = "distribution" if "distribution" in table.frame else "n"
+        table = replace(table, frame=table.frame.rename(columns={lone: "count"}))
+    rows = pd.DataFrame(
+        {
+            "item": item_names(table, questionnaire),
+            "population": table.filled("population"),
+            "attribute": table.text("attribute"),
+            **{name: table.numbers(name) if name in table.frame else np.nan for name in ("n", "mean")},
+            "file": table.path.name,
+        }
+    )
+    if (wrong := rows["n"] < 0).any():
+        raise table.error("it is below zero. Give the number of people, or none.", wrong.idxmax(), "n")
+    items = questionnaire.items
+    if {"option", "count"} <= set(table.frame):
+        rows = _from_counts(table, rows, items)
+    elif "distribution" in table.frame or "mean" in table.frame:
+        rows["weights"] = each_distinct(
+            table,
+            [rows["item"], table.text("distribution")],
+            lambda name, cell: tuple(weights_in(cell, items[name]) if cell else _nobody(items[name])),
+        )
+    else:
+        raise table.error('it needs a column "distribution", or a row an option with "option" and "count".')
+    rows["n"] = rows["n"].fillna(_sizes_of_counts(rows, items))
+    _refuse_empty_populations(table, rows)
+    return rows.reset_index()
+
+
+def _nobody(item: Item) -> list[float]:
+    return [0.0] * len(item.options)
+
+
+def _from_counts(table: Table, rows: pd.DataFrame, items: dict[str, Item]) -> pd.DataFrame:
+    """A row for each item and population, from a row for each option. An option with no row counts 0."""
+    counts = table.numbers("count") if not table.text("count").str.endswith("%").any() else _percents(table)
+    is_mean_only = (table.text("option") == "") & rows["mean"].notna()
+    if (wrong := ~(counts >= 0) & ~is_mean_only).any():
+        raise table.error("it needs a number, which is 0 if nobody chose this.", wrong.idxmax(), "count")
+    rows["option"] = each_distinct(
+        table,
+        [rows["item"], table.text("option"), is_mean_only],
+        lambda name, label, skip: -1 if skip else _option(items[name], label),
+    )
+    rows = _distinct(rows.assign(count=counts).reset_index(), [*_LABELS, "option"], ["count"])
+    cell = rows.groupby(list(_LABELS), sort=False).ngroup()
+    if (differs := rows["n"].groupby(cell).transform("nunique") > 1).any():
+        raise table.error(
+            "it differs between the options of one item. Give the number of all who answered the item.",
+            rows["row"][differs].iloc[0],
+            "n",
+        )
+    cells = rows.groupby(cell).first()
+    weights = [_nobody(items[name]) for name in cells["item"]]
+    for at, option, count in zip(cell, rows["option"], rows["count"], strict=True):
+        if option >= 0:
+            weights[at][option] = count
+    return cells.assign(weights=list(map(tuple, weights))).drop(columns=["option", "count"]).set_index("row")
+
+
+def _percents(table: Table) -> pd.Series:
+    return replace(table, frame=table.frame[["count"]].replace(" ?%$", "", regex=True)).numbers("count")
+
+
+def _option(item: Item, cell: str) -> int:
+    """An option by its label or, failing that, by its value."""
+    if not cell:
+        raise CellError("option", "the cell is empty. Fill it in or remove the row.")
+    values = ["" if value is None else f"{value:g}" for value in item.values]
+    by_value = option_named([values], cell)
+    if by_value is not None and option_named([item.options, *item.translations], cell) is None:
+        return by_value
+    return position_of(item, cell, "option")
+
+
+def _sizes_of_counts(rows: pd.DataFrame, items: dict[str, Item]) -> pd.Series:
+    """Each cell's total if the file holds whole counts, and NaN if it holds shares or percentages."""
+    single = rows["item"].map({name: item.picks[-1] == 1 for name, item in items.items()}).astype(bool)
+    totals = rows["weights"].map(sum).where(single).astype(float)
+    is_whole = all(weight.is_integer() for weights in rows["weights"] for weight in weights)
+    is_scaled = (totals.between(90, 105) | (totals <= 1)).sum() > 0.8 * single.sum()
+    return totals if is_whole and not is_scaled else totals * np.nan
+
+
+def _refuse_empty_populations(table: Table, rows: pd.DataFrame) -> None:
+    has_answers = (rows["weights"].map(any).astype(bool) & (rows["n"] != 0)) | rows["mean"].notna()
+    if (empty := ~has_answers.groupby(rows["population"]).transform("any")).any():
+        raise table.error(
+            f"the population {quoted(rows['population'][empty].iloc[0])} has no people: all its numbers are"
+            " zero. Fill them in or remove its rows.",
+            empty.idxmax(),
+        )
