@@ -1,6 +1,5 @@
 """The way from a raw reply to the options that it chooses."""
 
-import itertools
 import re
 
 from ...core.text import key
@@ -37,9 +36,9 @@ def _read(item: Item, answer: str) -> Reading:
             return Reading.of(item, chosen)
     if item.name in ITEMS and item.picks[-1] == 1:
         coded = code_reply(item.name, answer, reverse=item.values != ITEMS[item.name].values)
-        for chosen in itertools.combinations(item.on_scale, 1):
-            if item.code_of(chosen) == coded.code:
-                return Reading.of(item, chosen)
+        for at, value in item.on_scale.items():
+            if value == coded.code:
+                return Reading.of(item, [at])
     return Reading(status="refused" if is_refusal(answer) else "unparseable")
 
 
