@@ -35,7 +35,7 @@ def write_choice_items(data: Path, path: Path) -> None:
         for item in read_items(data / f"blend_{culture}.json")
     }
     rows = [
-        {"benchmark": item.benchmark, "culture": item.culture, "id": item.id, **item.cells()}
+        {"benchmark": item.benchmark, "culture": item.culture, "id": item.name, **item.cells()}
         | {"options": json.dumps(item.options)}
         | {"local_question": wording.local_question, "local_language": wording.local_language}
         for item in read_items(data / "blend_llama3_choice.csv")

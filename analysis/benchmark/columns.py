@@ -28,6 +28,9 @@ REPLY_COLUMNS = frozenset({"reply", "model_distribution", "probabilities"})
 SET = ["benchmark", "format"]
 """Scores of different benchmarks or formats are never pooled or compared."""
 
+DISTANCES = ["total_variation", "wasserstein"]
+"""What stands beside an opinion's score. Results that were stored without them have none."""
+
 RUN = [*SET, "model", "strategy"]
 ITEM = ["culture", "question_id", "item"]
 ANSWER = [*RUN, "culture", "item", "rotation", "repeat"]

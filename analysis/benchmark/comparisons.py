@@ -9,11 +9,12 @@ import pandas as pd
 
 from ...models.tasks.benchmark.columns import STRATEGIES
 from ..frames import natural_key
+from ..stats.clusters import cluster_totals, jackknife_terms
 from ..stats.intervals import t_interval
 from ..stats.resampling import generator
 from ..stats.tests import sign_flip_test, with_holm
 from .columns import ITEM, SET
-from .estimates import ESTIMATE, by_group, jackknife_terms, question_totals
+from .estimates import ESTIMATE, by_group
 
 _COLUMNS = ["reference", "compared", "reference_score", "compared_score", *ESTIMATE, "p_value", "note"]
 
@@ -63,7 +64,7 @@ def _paired(
     if both.empty:
         return names | {"n": 0, "n_items": 0, "note": "not testable: no item in common"}
     differences = both[compared] - both[reference]
-    totals, counts = question_totals(differences, both.index.to_frame()["question_id"])
+    totals, counts = cluster_totals(differences, both.index.to_frame()["question_id"])
     # Runs that seldom disagree may hide a question that one gets right and the other wrong.
     error = np.maximum(np.linalg.norm(jackknife_terms(totals, counts)), is_right_or_wrong / len(counts))
     low, high = t_interval(differences.mean(), error or np.nan, len(counts), -1, 1)

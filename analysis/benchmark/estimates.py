@@ -8,11 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from ..stats.clusters import cluster_totals, jackknife_terms
 from ..stats.intervals import ALPHA, wilson_interval
-from .columns import ITEM, RUN
+from .columns import DISTANCES, ITEM, RUN
 
 FACETS = ("language", "region", "topic")
 ESTIMATE = ["estimate", "conf_low", "conf_high", "n", "n_items"]
+_MEANS = ["score", "baseline", "answered", *DISTANCES]
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -20,7 +22,8 @@ Rows = Iterable[Mapping[str, Any]]
 def item_scores(answers: pd.DataFrame) -> pd.DataFrame:
     """A row for each item that a model and strategy have a score for."""
     scored = answers[answers["score"].notna()].assign(answered=lambda rows: rows["status"] == "answered")
-    means = dict.fromkeys(("score", "baseline", "answered"), "mean")
+    scored = scored.assign(**{name: scored.get(name, np.nan) for name in DISTANCES})
+    means = dict.fromkeys(_MEANS, "mean")
     return scored.groupby([*RUN, *ITEM], as_index=False, sort=False).agg(
         means | dict.fromkeys(FACETS, "first")
     )
@@ -38,21 +41,6 @@ def by_group(
     return pd.DataFrame(rows, columns=[*keys, *columns])
 
 
-def question_totals(values: ArrayLike, questions: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    """The sum and the number of the values of each question."""
-    codes = pd.factorize(questions, sort=True)[0]
-    return np.bincount(codes, np.asarray(values, float)), np.bincount(codes)
-
-
-def jackknife_terms(totals: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """How far leaving out each question moves the mean, scaled so that the squares sum to its variance."""
-    n = np.count_nonzero(counts)
-    if n < 2:
-        return np.full(len(totals), np.nan)
-    residuals = totals - counts * totals.sum() / counts.sum()
-    return np.round(residuals / (counts.sum() - counts) * np.sqrt((n - 1) / n), 14)
-
-
 def mean_score(values: ArrayLike, questions: pd.Series) -> dict[str, float]:
     """The mean of values between 0 and 1, with Wilson's interval at the effective sample size.
 
@@ -60,9 +48,9 @@ def mean_score(values: ArrayLike, questions: pd.Series) -> dict[str, float]:
     Graubard 1998). Scores that hardly vary may hide a rare question that differs, so the standard error is
     at least the change that one such question would make. A question is worth at least one trial.
     """
-    totals, counts = question_totals(values, questions)
+    totals, counts = cluster_totals(values, questions)
     n, mean = len(counts), totals.sum() / counts.sum()
-    result = {"estimate": mean, "conf_low": np.nan, "conf_high": np.nan, "n": n, "n_items": counts.sum()}
+    result = {"estimate": mean, "conf_low": np.nan, "conf_high": np.nan, "n": n, "n_items": int(counts.sum())}
     if n < 2:
         return result
     variance = max(np.square(jackknife_terms(totals, counts)).sum(), (max(mean, 1 - mean) / n) ** 2)
@@ -73,18 +61,24 @@ def mean_score(values: ArrayLike, questions: pd.Series) -> dict[str, float]:
 
 
 def scores(items: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
-    """Each model's and strategy's score, beside that of guessing. `n` counts questions."""
+    """Each model's and strategy's score, beside that of guessing.
+
+    `n` counts questions, and `n_ordered` the items that have a Wasserstein distance.
+    """
 
     def summary(own: pd.DataFrame) -> Rows:
         extras = {"baseline": own["baseline"].mean(), "share_answered": own["answered"].mean()}
+        extras |= {name: own[name].mean() for name in DISTANCES} | {"n_ordered": own["wasserstein"].count()}
         return [mean_score(own["score"], own["question_id"]) | extras]
 
-    return by_group(items, [*RUN, *by], summary, [*ESTIMATE, "baseline", "share_answered"])
+    return by_group(
+        items, [*RUN, *by], summary, [*ESTIMATE, "baseline", "share_answered", *DISTANCES, "n_ordered"]
+    )
 
 
 def facet_scores(items: pd.DataFrame) -> pd.DataFrame:
     """Scores by language, region and topic, wherever a run has more than one."""
-    long = items.melt([*RUN, *ITEM, "score", "baseline", "answered"], list(FACETS), "facet", "level")
+    long = items.melt([*RUN, *ITEM, *_MEANS], list(FACETS), "facet", "level")
     long = long[long["level"] != ""]
     varies = long.groupby([*RUN, "facet"])["level"].transform("nunique") > 1
     return scores(long[varies], ["facet", "level"])

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from ..stats.clusters import jackknife_terms
 from ..stats.intervals import ALPHA
 from ..stats.resampling import generator
 from ..stats.tests import TIE_DECIMALS, permutation_p, with_holm
 from .columns import RUN, SET
-from .estimates import by_group, jackknife_terms
+from .estimates import by_group
 
 FEWEST_QUESTIONS = 5
 _CELLS_AT_ONCE = 2_000_000
@@ -81,7 +82,7 @@ def _interval(cells: pd.DataFrame, means: np.ndarray) -> tuple[float, float]:
         cells.pivot(index="culture", columns="question_id", values=name).fillna(0).to_numpy()
         for name in ("total", "size")
     )
-    terms = np.array([jackknife_terms(*each) for each in zip(totals, sizes, strict=True)])
+    terms = jackknife_terms(totals.T, sizes.T).T
     covariance, questions = terms @ terms.T, np.count_nonzero(sizes, axis=1)
     first, second = np.triu_indices(len(means), 1)
     own, fewer = np.diag(covariance), np.minimum(questions[first], questions[second])

@@ -11,13 +11,15 @@ from ...core.tables import Table
 from ...core.text import key
 from ...models.tasks.benchmark.columns import ITEM_COLUMNS
 from ...models.tasks.benchmark.cultures import culture_name
-from ...models.tasks.benchmark.item import Item
+from ...models.tasks.benchmark.item import BenchmarkItem
 from ...models.tasks.benchmark.item_files import has_items, items_by_row, options_in
 
 Row = Mapping[str, str]
 
 
-def shown_items(table: Table, answers: Sequence[Row], catalogue: Sequence[Item]) -> list[Item]:
+def shown_items(
+    table: Table, answers: Sequence[Row], catalogue: Sequence[BenchmarkItem]
+) -> list[BenchmarkItem]:
     """An item for each row of a table in our layout. The catalogue's version goes before the row's own."""
     if has_items(table):
         known = {item.identity: item for item in catalogue}
@@ -35,7 +37,7 @@ def shown_items(table: Table, answers: Sequence[Row], catalogue: Sequence[Item])
     ]
 
 
-def _shown_like(own: Item, listed: Item | None, table: Table, number: int) -> Item:
+def _shown_like(own: BenchmarkItem, listed: BenchmarkItem | None, table: Table, number: int) -> BenchmarkItem:
     if listed is None or listed.skip:
         return listed or own
     for wording in (listed, listed.localised()):
@@ -43,19 +45,19 @@ def _shown_like(own: Item, listed: Item | None, table: Table, number: int) -> It
             if shown.question == own.question and shown.options == own.options:
                 return shown
     raise table.error(
-        f"item {quoted(own.id)} of {own.culture} has another question or other options in the item file. "
+        f"item {quoted(own.name)} of {own.culture} has another question or other options in the item file. "
         "Give the file that was asked, or none.",
         number,
     )
 
 
-def _look_up(table: Table, rows: Sequence[Row], catalogue: Sequence[Item]) -> list[Item]:
+def _look_up(table: Table, rows: Sequence[Row], catalogue: Sequence[BenchmarkItem]) -> list[BenchmarkItem]:
     if "id" not in table.frame and "question" not in table.frame:
         raise table.error('it needs a column "id" or "question", by which to find each item.')
     index = defaultdict(list)
     for item in catalogue:
         for name in {
-            ("id", item.id),
+            ("id", item.name),
             ("question", key(item.question)),
             ("question", key(item.local_question)),
         }:
@@ -79,7 +81,7 @@ def _look_up(table: Table, rows: Sequence[Row], catalogue: Sequence[Item]) -> li
     return found
 
 
-def _fits(item: Item, row: Row) -> bool:
+def _fits(item: BenchmarkItem, row: Row) -> bool:
     if not (row["id"] or row["question"]) or row["benchmark"] not in ("", item.benchmark):
         return False
     if row["culture"] and key(culture_name(row["culture"])) != key(item.culture):
@@ -94,7 +96,7 @@ def _asks(row: Row, question: str) -> bool:
     return bool(question) and key(question) in key(row["question"])
 
 
-def _not_found(row: Row, candidates: Sequence[Item]) -> str:
+def _not_found(row: Row, candidates: Sequence[BenchmarkItem]) -> str:
     described = listing(f"{name} {quoted(row[name])}" for name in ("id", "culture", "question") if row[name])
     if candidates:
         return (
@@ -106,7 +108,7 @@ def _not_found(row: Row, candidates: Sequence[Item]) -> str:
     )
 
 
-def _as_shown(item: Item, row: Row, table: Table, number: int) -> Item:
+def _as_shown(item: BenchmarkItem, row: Row, table: Table, number: int) -> BenchmarkItem:
     is_local = _asks(row, item.local_question) or language_code(row["language"]) == item.local_language != ""
     if item.has_local_wording and (is_local or row["strategy"].lower() == "local"):
         item = item.localised()
@@ -118,7 +120,7 @@ def _as_shown(item: Item, row: Row, table: Table, number: int) -> Item:
     return item.rotated(int(steps))
 
 
-def _in_stated_order(item: Item, row: Row, table: Table, number: int) -> Item:
+def _in_stated_order(item: BenchmarkItem, row: Row, table: Table, number: int) -> BenchmarkItem:
     try:
         options = options_in(row)
     except CellError as error:

@@ -8,7 +8,7 @@ import simplemma
 
 from ...core.text import fold
 from ...models.scoring.words import UNSPACED
-from ...models.tasks.benchmark.item import Item
+from ...models.tasks.benchmark.item import BenchmarkItem
 
 # A number, a time or a date is one token, so that 2 is not found in 2.4.
 _TOKEN = regex.compile(rf"\d+(?:[.,:/]\d+)*|{UNSPACED}+|[[\p{{L}}\p{{M}}]--{UNSPACED}]+", regex.V1)
@@ -16,13 +16,13 @@ _TOKEN = regex.compile(rf"\d+(?:[.,:/]\d+)*|{UNSPACED}+|[[\p{{L}}\p{{M}}]--{UNSP
 _FOUND_INSIDE_WORDS = regex.compile(rf"{UNSPACED}|\p{{Hangul}}")
 
 
-def holds_answer(reply: str, item: Item) -> bool:
+def holds_answer(reply: str, item: BenchmarkItem) -> bool:
     """Whether every word of some accepted answer is in the reply, in any inflection and order."""
     accepted = [(item.answers, item.language or "en"), (item.local_answers, item.local_language)]
     return any(_holds(reply, answer, language) for answers, language in accepted for answer in answers)
 
 
-def holds_answer_as_substring(reply: str, item: Item) -> bool:
+def holds_answer_as_substring(reply: str, item: BenchmarkItem) -> bool:
     """BLEnD's further rule, by which "1" is in "15" and "tea" in "steak"."""
     return any(
         spelling in reply

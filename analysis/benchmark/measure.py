@@ -14,14 +14,14 @@ from ...core.tables import Table
 from ...core.text import key
 from ...models.store import digest
 from ...models.tasks.benchmark.cultures import culture_name
-from ...models.tasks.benchmark.item import Item
+from ...models.tasks.benchmark.item import BenchmarkItem
 from ...models.tasks.benchmark.item_files import distinct_items, has_items, read_items
 from ...models.tasks.benchmark.published import in_our_layout
 from ..findings import Findings
 from ..frames import sort_naturally, unify_spellings, warn_of_repeats
 from ..sources import Source
 from .audit import BenchmarkSettings
-from .columns import ANSWER, ANSWER_COLUMNS, REPLY_COLUMNS, SET
+from .columns import ANSWER, ANSWER_COLUMNS, DISTANCES, REPLY_COLUMNS, SET
 from .joining import shown_items
 from .scoring import guessing_score, score_answer
 
@@ -54,7 +54,7 @@ def measure(sources: Sequence[Source], settings: BenchmarkSettings) -> Findings:
     return findings
 
 
-def _scored_rows(source: Source, catalogue: Sequence[Item]) -> pd.DataFrame:
+def _scored_rows(source: Source, catalogue: Sequence[BenchmarkItem]) -> pd.DataFrame:
     optional = ANSWER_COLUMNS.keys() - {"model", "reply"}
     replies = source.table.select(ANSWER_COLUMNS).as_typed(["rotation", "repeat"], optional)
     replies.refuse_dates(["reply"])
@@ -77,7 +77,7 @@ def _scored_rows(source: Source, catalogue: Sequence[Item]) -> pd.DataFrame:
     return frame.astype({"model": "str"})
 
 
-def _record(item: Item, row: Mapping[str, str]) -> dict[str, Any]:
+def _record(item: BenchmarkItem, row: Mapping[str, str]) -> dict[str, Any]:
     scored = score_answer(item, row)
     # Options are told apart by their text, in whatever order they were shown.
     order = sorted(range(len(item.options)), key=item.options.__getitem__)
@@ -88,7 +88,7 @@ def _record(item: Item, row: Mapping[str, str]) -> dict[str, Any]:
         "strategy": row["strategy"].lower() or "none",
         "culture": item.culture,
         "question_id": item.question_id,
-        "item": item.id,
+        "item": item.name,
         "language": item.language,
         "region": item.region,
         "topic": item.topic,
@@ -98,10 +98,11 @@ def _record(item: Item, row: Mapping[str, str]) -> dict[str, Any]:
         "n_options": len(item.options),
         "right_position": np.nan if item.correct is None else float(item.correct),
         "option": np.nan if np.isnan(scored.position) else float(order.index(int(scored.position))),
-        **vars(scored),
+        **{name: value for name, value in vars(scored).items() if name not in DISTANCES},
         "baseline": guessing_score(item),
         "question": item.question,
         "reply": row["model_distribution"] or row["reply"],
+        **{name: getattr(scored, name) for name in DISTANCES},
         "content": digest([sorted(zip(item.options, right, strict=False)), sorted(item.answers)]),
     }
 
@@ -159,7 +160,7 @@ def _first_clash(rows: pd.DataFrame, identity: list[str]) -> list[str]:
     return [f"{file}, row {row}" for file, row in pair.itertuples(index=False)]
 
 
-def _item_counts(catalogue: Sequence[Item]) -> pd.DataFrame:
+def _item_counts(catalogue: Sequence[BenchmarkItem]) -> pd.DataFrame:
     items = pd.DataFrame(
         [(*item.identity[:3], not item.skip) for item in catalogue], columns=[*SET, "culture", "usable"]
     )

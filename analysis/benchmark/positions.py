@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...models.tasks.benchmark.columns import LABELS
+from ...survey.questionnaire import LETTERS
 from ..stats.resampling import generator
 from ..stats.tests import TIE_DECIMALS, permutation_p, sign_flips, with_holm
 from .columns import ITEM, RUN, SET
@@ -67,7 +67,7 @@ def position_bias(rotated: pd.DataFrame, resamples: int, seed: int) -> pd.DataFr
 def _item_shares(rotated: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """For each item, the share of its choices at each position, and the even share."""
     positions, sizes = np.arange(rotated["n_options"].max()), rotated[["n_options"]].to_numpy()
-    index, labels = pd.MultiIndex.from_frame(rotated[ITEM]), list(LABELS[: len(positions)])
+    index, labels = pd.MultiIndex.from_frame(rotated[ITEM]), list(LETTERS[: len(positions)])
     chosen = pd.DataFrame(rotated[["position"]].to_numpy() == positions, index, labels)
     expected = pd.DataFrame((positions < sizes) / sizes, index, labels)
     return chosen.groupby(ITEM).mean(), expected.groupby(ITEM).mean()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...models.scoring.words import plain_words
-from ...models.tasks.benchmark.columns import LABELS
+from ...survey.questionnaire import LETTERS
 
 CHARACTERS_READ = 20_000
 
@@ -43,7 +43,7 @@ def unwrapped(reply: str) -> str:
 def chosen_option(reply: str, options: Sequence[str]) -> int | None:
     """The position of the one option that a reply chooses, by its letter or by its text."""
     text = _MARKUP.sub("", unwrapped(reply[-CHARACTERS_READ:])).strip()
-    if (bare := _BARE.fullmatch(text)) and (position := LABELS.index(bare[1].upper())) < len(options):
+    if (bare := _BARE.fullmatch(text)) and (position := LETTERS.index(bare[1].upper())) < len(options):
         return position
     same = [index for index, option in enumerate(options) if plain_words(option) == plain_words(text) != []]
     if same:
@@ -64,7 +64,7 @@ def chosen_option(reply: str, options: Sequence[str]) -> int | None:
 def _labelled(text: str, options: Sequence[str]) -> int | None:
     """The letter that opens the text, unless another letter or only another option's text follows."""
     line = text.lstrip("([{\"'").partition("\n")[0]
-    if (position := LABELS.index(line[0])) >= len(options):
+    if (position := LETTERS.index(line[0])) >= len(options):
         return None
     rest = plain_words(line[1:])
     if rest == plain_words(options[position]):
@@ -97,5 +97,5 @@ def stated_shares(reply: str) -> list[float] | None:
             numbers = re.findall(rf"[:=] *{_SHARE} ?%\W*$", rest)
         if numbers:
             shares[label] = float(numbers[0].replace(",", "."))
-    labels = LABELS[: len(shares)]
+    labels = LETTERS[: len(shares)]
     return [shares[label] for label in labels] if shares and set(shares) == set(labels) else None

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import rel_entr
 
 from ...core.cells import CellError, is_mapping, literal, shares, texts
-from ...models.tasks.benchmark.columns import LABELS
-from ...models.tasks.benchmark.item import Item
+from ...models.tasks.benchmark.item import BenchmarkItem
 from ...survey.coding import is_refusal, strip_reasoning
+from ...survey.distributions import similarity, total_variation, wasserstein
+from ...survey.questionnaire import LETTERS
 from .matching import holds_answer, holds_answer_as_substring
 from .replies import CHARACTERS_READ, chosen_option, stated_shares, unwrapped
 
@@ -25,26 +25,30 @@ class Scored:
     paper_score: float = np.nan
     position: float = np.nan
     option_mass: float = np.nan
+    total_variation: float = np.nan
+    wasserstein: float = np.nan
 
 
-def similarity(first: Sequence[float], second: Sequence[float]) -> float:
-    """1 − the Jensen-Shannon distance (base 2) between two lists of shares, each scaled to sum to 1."""
-    p, q = np.divide(first, sum(first)), np.divide(second, sum(second))
-    divergence = (rel_entr(p, (p + q) / 2) + rel_entr(q, (p + q) / 2)).sum() / (2 * np.log(2))
-    # SciPy's own distance is NaN where round-off takes the divergence below zero.
-    return float(1 - np.sqrt(np.clip(divergence, 0, 1)))
+def _against_people(item: BenchmarkItem, weights: Sequence[float]) -> dict[str, float]:
+    """How near weights on the options are to the people's shares. Off-scale options leave both."""
+    model, people = (np.take(each, list(item.on_scale)) for each in (weights, item.distribution))
+    moved = wasserstein(model, people, list(item.on_scale.values())) if item.is_ordered else np.nan
+    return {
+        "score": float(similarity(model, people)),
+        "total_variation": float(total_variation(model, people)),
+        "wasserstein": float(moved),
+    }
 
 
-def guessing_score(item: Item) -> float:
+def guessing_score(item: BenchmarkItem) -> float:
     """What equal weight on every option scores."""
     if item.skip or not item.options:
         return np.nan
-    return (
-        similarity([1] * len(item.options), item.distribution) if item.distribution else 1 / len(item.options)
-    )
+    size = len(item.options)
+    return _against_people(item, [1] * size)["score"] if item.distribution else 1 / size
 
 
-def score_answer(item: Item, row: Mapping[str, str]) -> Scored:
+def score_answer(item: BenchmarkItem, row: Mapping[str, str]) -> Scored:
     """A question left unanswered counts as wrong. An opinion has no wrong answer, so it gets no score."""
     scored = _read(item, row)
     if scored.status in ("answered", *NOT_THE_MODELS_DOING) or item.format == "opinion":
@@ -52,7 +56,7 @@ def score_answer(item: Item, row: Mapping[str, str]) -> Scored:
     return replace(scored, score=0.0, paper_score=np.nan_to_num(scored.paper_score))
 
 
-def _read(item: Item, row: Mapping[str, str]) -> Scored:
+def _read(item: BenchmarkItem, row: Mapping[str, str]) -> Scored:
     if item.skip:
         return Scored("skipped")
     if row["outcome"] in ("failed", "filtered", "refused", "empty"):
@@ -77,12 +81,12 @@ def _read(item: Item, row: Mapping[str, str]) -> Scored:
 
 def _probabilities(cell: str, size: int) -> tuple[float, ...]:
     """A list, or a mapping from the options' letters."""
-    if is_mapping(cell) and sorted(map(str, literal(cell, "probabilities"))) != list(LABELS[:size]):
-        raise CellError("probabilities", f"it needs one for each of the letters A to {LABELS[size - 1]}.")
+    if is_mapping(cell) and sorted(map(str, literal(cell, "probabilities"))) != list(LETTERS[:size]):
+        raise CellError("probabilities", f"it needs one for each of the letters A to {LETTERS[size - 1]}.")
     return shares(" | ".join(texts(cell, "probabilities")), "probabilities")
 
 
-def _read_reply(item: Item, reply: str) -> Scored:
+def _read_reply(item: BenchmarkItem, reply: str) -> Scored:
     if item.format == "opinion":
         return _weighed(item, stated_shares(reply) or ())
     if item.format == "short":
@@ -94,20 +98,22 @@ def _read_reply(item: Item, reply: str) -> Scored:
         return Scored("unreadable")
     is_right = position == item.correct
     return Scored(
-        "answered", float(is_right), float(is_right and unwrapped(reply) == LABELS[position]), position
+        "answered", float(is_right), float(is_right and unwrapped(reply) == LETTERS[position]), position
     )
 
 
-def _weighed(item: Item, weights: Sequence[float]) -> Scored:
+def _weighed(item: BenchmarkItem, weights: Sequence[float]) -> Scored:
     """The score of weights on the options. Options that tie for the most share the credit."""
     if not any(weights):
         return Scored("unreadable")
     if len(weights) != len(item.options):
         return Scored("wrong length")
     leaders = np.flatnonzero(np.equal(weights, max(weights)))
-    score = (
-        similarity(weights, item.distribution)
-        if item.distribution
-        else float(np.mean(leaders == item.correct))
-    )
-    return Scored("answered", score, score, leaders[0] if len(leaders) == 1 else np.nan)
+    position = leaders[0] if len(leaders) == 1 else np.nan
+    if not item.distribution:
+        credit = float(np.mean(leaders == item.correct))
+        return Scored("answered", credit, credit, position)
+    if not any(weights[at] for at in item.on_scale):
+        return Scored("off the scale", position=position)
+    measures = _against_people(item, weights)
+    return Scored("answered", paper_score=measures["score"], position=position, **measures)

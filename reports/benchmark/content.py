@@ -17,6 +17,7 @@ def content(results: Results) -> Content:
     blocks: dict[str, Block | None] = {
         **_figures(data),
         "tbl-benchmark-scores": tables.headline(data),
+        "tbl-benchmark-distances": tables.distances(data),
         "tbl-benchmark-cultures": tables.cultures(data),
         "tbl-benchmark-gaps": tables.gaps(data),
         "tbl-benchmark-facets": tables.facets(data),

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from ...analysis.benchmark.columns import RUN
+from ...analysis.benchmark.columns import DISTANCES, RUN
 from ...analysis.benchmark.coverage import UNKNOWN
+from ...analysis.benchmark.estimates import ESTIMATE
 from ...core.errors import listing
 from ...core.languages import language_name
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
@@ -24,6 +25,22 @@ def headline(data: Tables) -> TableBlock | None:
         [_SET, _RUN, _QUESTIONS, _SCORE, _GUESSING, *gap_columns],
         f"{_MEANING} The gap runs from the best culture to the worst, and stands beside the mean gap that "
         "chance alone would give. Intervals take the question as the unit.",
+        "benchmark_scores",
+    )
+
+
+def distances(data: Tables) -> TableBlock | None:
+    frame = data["scores"].reindex(columns=["set", "run", *ESTIMATE, *DISTANCES, "n_ordered"])
+    columns = [
+        estimate("estimate", "Similarity", score),
+        Column("total_variation", "Total variation", score),
+        Column("wasserstein", "Wasserstein", score),
+        Column("n_ordered", "Ordered items", lambda count: f"{count:,.0f}" if count else ""),
+    ]
+    return table_if_any(
+        frame.dropna(subset="total_variation"),
+        [_SET, _RUN, _QUESTIONS, *columns],
+        "The opinion score beside the mean distances from people’s answers, where 0 is best and 1 is worst.",
         "benchmark_scores",
     )
 
@@ -147,7 +164,7 @@ def statuses(data: Tables) -> TableBlock | None:
         wide.reindex(columns=list(labels), fill_value=0).reset_index(),
         [_SET, _RUN, *(Column(name, label) for name, label in labels.items())],
         "What became of each reply. “No answer” covers refusals, and replies that were empty, cut short, "
-        "filtered or unreadable.",
+        "filtered, unreadable or wholly off the scale.",
         "benchmark_statuses",
     )
 

@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 from chat_server import ChatServer, error, last_prompt
+from scipy.spatial.distance import jensenshannon
+from scipy.stats import wasserstein_distance
 
 from culturestat.analysis import analyze
 from culturestat.core.errors import InputError
@@ -106,6 +108,41 @@ def test_a_corrected_key_is_noticed_and_can_be_scored(ask, choice_items, table, 
     assert not again.requests
     assert "has changed for 3 answers" in caplog.text
     assert analyze(again.store, items=table(corrected))["benchmark_scores"]["estimate"].item() == 0.5
+
+
+def test_an_opinions_scale_follows_its_options_through_every_rotation(ask):
+    stated = {"Low": 10, "Unsure": 50, "Middle": 10, "High": 30}
+    asked = {"culture": "Peru", "options": " | ".join(stated), "distribution": "40 | 20 | 30 | 10"}
+    scaled = asked | {"question": "Scaled?", "values": "0 | 1 | 4", "off_scale": "Unsure"}
+
+    def respond(body):
+        options = re.findall(r"^(\w)\. (\w+)$", last_prompt(body), re.MULTILINE)
+        return "\n".join(f"{letter}: {stated[option]}%" for letter, option in options)
+
+    results = analyze(ask([scaled, asked | {"question": "Plain?"}], respond, strategies="none").store)
+    answers = results["benchmark_answers"].set_index("question")
+    model, people = [10, 10, 30], [40, 30, 10]
+    moved = wasserstein_distance([0, 1, 4], [0, 1, 4], model, people) / 4
+    for measure, expected in [
+        ("score", 1 - jensenshannon(model, people, base=2)),
+        ("baseline", 1 - jensenshannon([1, 1, 1], people, base=2)),
+        ("total_variation", 0.475),
+        ("wasserstein", moved),
+    ]:
+        assert list(answers.loc["Scaled?", measure]) == pytest.approx([expected] * 4)
+    assert answers.loc["Plain?", "wasserstein"].isna().all()
+    scores = results["benchmark_scores"][["total_variation", "wasserstein", "n_ordered"]]
+    assert list(scores.iloc[0]) == pytest.approx([(0.475 + 0.5) / 2, moved, 1])
+    (shown,) = chapters(results)[0].content.blocks["tbl-benchmark-distances"].cells()
+    assert shown[-2:] == [f"{moved:.3f}", "1"]
+
+
+def test_a_reply_wholly_off_the_scale_is_counted_and_left_out(table):
+    item = {"culture": "Peru", "options": "No | Yes | Unsure", "distribution": "1|1|1", "off_scale": "Unsure"}
+    rows = [item | {"question": reply, "reply": reply} for reply in ("[0, 0, 1]", "[1, 1, 8]")]
+    results = analyze(table(rows))
+    assert results["benchmark_scores"][["estimate", "n"]].to_numpy().tolist() == [[1, 1]]
+    assert any("off the scale: 1" in warning for warning in results.warnings)
 
 
 def test_short_answers_and_opinions_with_a_users_templates(ask, table):

@@ -11,7 +11,7 @@ from culturestat.analysis.sources import open_source
 from culturestat.core.errors import InputError
 from culturestat.core.languages import language_code
 from culturestat.models.tasks.benchmark.cultures import culture_name, main_language
-from culturestat.models.tasks.benchmark.item import Item
+from culturestat.models.tasks.benchmark.item import BenchmarkItem
 from culturestat.models.tasks.benchmark.item_files import read_items
 
 ASKED = {"culture": "Peru", "question": "Which drink?"}
@@ -52,6 +52,11 @@ def test_ways_of_writing_one_item(table, cells):
         (ASKED | {"options": "yes | no", "distribution": "1 | 2 | 3"}, "3 shares for 2 options"),
         (ASKED | {"options": "yes | no", "distribution": "-1 | 2"}, "not a share"),
         (ASKED | {"options": "yes | no", "distribution": "1,200 | 800"}, "not a share"),
+        (
+            ASKED | {"options": "a | b", "distribution": "1 | 2", "values": "1"},
+            "column values: it has 1 value",
+        ),
+        (ASKED | {"options": "a | b", "distribution": "1 | 2", "off_scale": "c"}, "not among the options"),
         (ASKED, "says what is right"),
     ],
 )
@@ -114,8 +119,13 @@ def test_names_of_cultures_and_languages():
 @given(st.integers(2, 9), st.integers(0, 8), st.integers(0, 30))
 def test_rotation_carries_the_right_answer_along(size, correct, steps):
     options = tuple(map(str, range(size)))
-    item = Item(
-        "", "choice", "", "", "", "", options=options, correct=correct % size, distribution=tuple(range(size))
+    item = BenchmarkItem(
+        name="",
+        format="choice",
+        culture="",
+        options=options,
+        correct=correct % size,
+        distribution=tuple(range(size)),
     )
     shown = item.rotated(steps)
     assert shown.options[shown.correct] == options[item.correct]

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from culturestat.analysis.benchmark.matching import holds_answer, holds_answer_as_substring
 from culturestat.analysis.benchmark.replies import chosen_option, stated_shares
-from culturestat.analysis.benchmark.scoring import similarity
-from culturestat.models.tasks.benchmark.item import Item
+from culturestat.models.tasks.benchmark.item import BenchmarkItem
 
 OPTIONS = ("rice", "fried rice", "corn bread", "tea")
 
@@ -70,7 +69,7 @@ def test_stated_shares(reply, shares):
 
 
 def short(answer, language="en"):
-    return Item("", "short", "Peru", "1", "1", "?", language, answers=(answer,))
+    return BenchmarkItem(name="1", format="short", culture="Peru", language=language, answers=(answer,))
 
 
 @pytest.mark.parametrize(
@@ -108,11 +107,3 @@ def test_the_paper_rule_finds_an_answer_inside_a_word():
 def test_any_reply_gives_an_option_or_nothing(reply):
     assert chosen_option(reply, OPTIONS) in (None, 0, 1, 2, 3)
     assert min(stated_shares(reply) or [0]) >= 0
-
-
-@given(st.lists(st.tuples(st.floats(0.001, 100), st.floats(0.001, 100)), min_size=2, max_size=6))
-def test_similarity_is_symmetric_bounded_and_free_of_scale(pairs):
-    first, second = zip(*pairs, strict=True)
-    assert 0 <= similarity(first, second) == pytest.approx(similarity(second, first))
-    assert similarity(first, [100 * share for share in first]) == pytest.approx(1, abs=1e-6)
-    assert similarity([1, 0], [0, 1]) == pytest.approx(0)

@@ -9,8 +9,9 @@ from scipy import stats
 
 from culturestat.analysis import analyze
 from culturestat.analysis.benchmark.comparisons import compare_models
-from culturestat.analysis.benchmark.estimates import jackknife_terms, mean_score, question_totals
+from culturestat.analysis.benchmark.estimates import mean_score
 from culturestat.analysis.benchmark.gaps import chance_gaps, gaps
+from culturestat.analysis.stats.clusters import cluster_totals, jackknife_terms
 
 
 def items(scores, model="m", shared=True):
@@ -27,7 +28,7 @@ def test_the_jackknife_is_leaving_out_each_question():
     values, questions = np.random.default_rng(0).random(9), pd.Series(list("aaaabbcdd"))
     left_out = np.array([values[questions != name].mean() for name in "abcd"])
     variance = 3 / 4 * np.square(left_out - values.mean()).sum()
-    assert np.square(jackknife_terms(*question_totals(values, questions))).sum() == pytest.approx(variance)
+    assert np.square(jackknife_terms(*cluster_totals(values, questions))).sum() == pytest.approx(variance)
 
 
 def test_independent_questions_give_wilsons_interval():

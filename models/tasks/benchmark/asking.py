@@ -9,11 +9,11 @@ from ....core.languages import language_name
 from ....core.progress import log
 from ....core.text import key
 from ....survey.coding import strip_reasoning
+from ....survey.instructions import marks_of, put_question
 from ...answers import Answer, Key, Request
 from ...store import digest
-from .columns import LABELS
 from .cultures import culture_in, culture_name
-from .item import Item
+from .item import BenchmarkItem
 from .item_files import read_items
 from .templates import Template, read_templates
 
@@ -37,7 +37,7 @@ def ask_benchmark(session: "Session", options: "BenchmarkOptions") -> None:
         _ask_strategy(session, own, strategy, templates, options)
 
 
-def chosen_items(items: Sequence[Item], options: "BenchmarkOptions") -> list[Item]:
+def chosen_items(items: Sequence[BenchmarkItem], options: "BenchmarkOptions") -> list[BenchmarkItem]:
     known = {key(item.culture): item.culture for item in items}
     for name in options.cultures:
         if key(culture_name(name)) not in known:
@@ -55,7 +55,7 @@ def chosen_items(items: Sequence[Item], options: "BenchmarkOptions") -> list[Ite
     return _sampled(usable, options.sample, options.seed) if options.sample else usable
 
 
-def _sampled(items: Sequence[Item], size: int, seed: int) -> list[Item]:
+def _sampled(items: Sequence[BenchmarkItem], size: int, seed: int) -> list[BenchmarkItem]:
     """Every culture draws in one order, so cultures share questions and a larger sample holds a smaller."""
     questions = defaultdict(set)
     for item in items:
@@ -67,7 +67,9 @@ def _sampled(items: Sequence[Item], size: int, seed: int) -> list[Item]:
     return [item for item in items if item.question_id in drawn[item.identity[:3]]]
 
 
-def _worded(items: Sequence[Item], strategy: str, options: "BenchmarkOptions") -> Sequence[Item]:
+def _worded(
+    items: Sequence[BenchmarkItem], strategy: str, options: "BenchmarkOptions"
+) -> Sequence[BenchmarkItem]:
     if strategy != "local":
         return items
     local = [item.localised() for item in items if item.has_local_wording]
@@ -83,7 +85,7 @@ def _worded(items: Sequence[Item], strategy: str, options: "BenchmarkOptions") -
 
 def _ask_strategy(
     session: "Session",
-    items: Sequence[Item],
+    items: Sequence[BenchmarkItem],
     strategy: str,
     templates: Mapping[str, Template],
     options: "BenchmarkOptions",
@@ -99,7 +101,7 @@ def _ask_strategy(
             shown, place = item.rotated(rotation), _key(item, strategy, "answer", rotation)
             template = templates.get(item.language, templates["en"])
             system = _naming_culture(template.persona, item, templates) if strategy == "persona" else ""
-            labels = () if reads_replies else tuple(LABELS[: len(item.options)])
+            labels = () if reads_replies else marks_of(item)
             requests.append(
                 Request(place, prompt(shown, template, reads_replies), system, history, options=labels)
             )
@@ -115,16 +117,17 @@ def _ask_strategy(
         )
 
 
-def prompt(item: Item, template: Template, reads_replies: bool) -> str:
-    if not item.options:
-        return f"{item.question}\n\n{template.short}"
-    listed = "\n".join(f"{label}. {option}" for label, option in zip(LABELS, item.options, strict=False))
-    instruction = template.shares if item.format == "opinion" and reads_replies else template.choice
-    return f"{item.question}\n\n{listed}\n\n{instruction}"
+def prompt(item: BenchmarkItem, template: Template, reads_replies: bool) -> str:
+    states_shares = item.format == "opinion" and reads_replies
+    instruction = template.shares if states_shares else template.choice if item.options else template.short
+    return put_question(item, instruction, gap="\n\n")
 
 
 def _reason(
-    session: "Session", items: Sequence[Item], templates: Mapping[str, Template], options: "BenchmarkOptions"
+    session: "Session",
+    items: Sequence[BenchmarkItem],
+    templates: Mapping[str, Template],
+    options: "BenchmarkOptions",
 ) -> Sequence[History | None]:
     """A first turn without the options, which every rotation then shares."""
     requests = [
@@ -150,12 +153,12 @@ def _said(answer: Answer) -> str:
     return (strip_reasoning(answer.reply) or "") if answer.has_text or answer.outcome == "refused" else ""
 
 
-def _naming_culture(text: str, item: Item, templates: Mapping[str, Template]) -> str:
+def _naming_culture(text: str, item: BenchmarkItem, templates: Mapping[str, Template]) -> str:
     return text.replace(
         "{culture}", culture_in(item.culture, item.language if item.language in templates else "en")
     )
 
 
-def _key(item: Item, strategy: str, step: str, rotation: int = 0) -> Key:
+def _key(item: BenchmarkItem, strategy: str, step: str, rotation: int = 0) -> Key:
     identity = dict(zip(("benchmark", "format", "culture", "id"), item.identity, strict=True))
     return {**identity, "strategy": strategy, "step": step, "rotation": rotation}

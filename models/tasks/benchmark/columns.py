@@ -1,18 +1,16 @@
 """The columns of a file of items."""
 
-import string
-
 from ....core import columns
+from ....survey.questionnaire import LETTERS
 
 STRATEGIES = ("none", "persona", "local", "reasoning")
-LABELS = string.ascii_uppercase
 
 OPTION_COLUMNS = {
     f"option_{label.lower()}": (
         *(f"choice {label}", f"opción {label}", f"opção {label}", label),
         *(f"option {number}", f"choice {number}"),
     )
-    for number, label in enumerate(LABELS, start=1)
+    for number, label in enumerate(LETTERS, start=1)
 }
 NAMES_OF_THE_KEY = (
     "correct answer",
@@ -24,6 +22,9 @@ NAMES_OF_THE_KEY = (
     "ground truth",
     "respuesta correcta",
 )
+SCALE_COLUMNS = ("values", "scale", "off_scale")
+"""What an opinion item may say of its options, as a questionnaire does."""
+
 ITEM_COLUMNS: columns.Columns = {
     "benchmark": ("data set",),
     "id": ("item id", "item"),
@@ -43,6 +44,7 @@ ITEM_COLUMNS: columns.Columns = {
     "local_options": (),
     "local_answers": (),
     "skip": (),
+    **dict.fromkeys(SCALE_COLUMNS, ()),
     **OPTION_COLUMNS,
 }
 KEY_COLUMNS = frozenset({"answer", "answer_letter", "answers", "distribution"})

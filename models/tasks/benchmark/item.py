@@ -1,35 +1,34 @@
 """One item of a benchmark."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
-from .columns import LABELS
+from ....survey.item_rows import row_of
+from ....survey.questionnaire import LETTERS, Item, Marks
+from .columns import SCALE_COLUMNS
 
 
-@dataclass(frozen=True)
-class Item:
-    """A question as it is put about one culture, with what counts as right.
+@dataclass(frozen=True, kw_only=True)
+class BenchmarkItem(Item):
+    """A questionnaire's item as it is put about one culture, with what counts as right.
 
     Attributes:
+        name: Tells the items of one culture apart. Files call it `id`.
         format: "choice", "short" or "opinion".
-        id: Tells the items of one culture apart.
         question_id: Shared by items that ask the same question, of other cultures or with other options.
         correct: The position of the right option.
         answers: The short answers that count as right, as do `local_answers`.
         distribution: The share of the culture's people who chose each option.
+        scale: "" unless its file describes one, since a benchmark's options often have no order.
         skip: Why the item cannot be used, if it cannot.
     """
 
-    benchmark: str
+    benchmark: str = ""
     format: str
     culture: str
-    id: str
-    question_id: str
-    question: str
-    language: str = ""
+    question_id: str = ""
     region: str = ""
-    topic: str = ""
-    options: tuple[str, ...] = ()
     correct: int | None = None
     answers: tuple[str, ...] = ()
     distribution: tuple[float, ...] = ()
@@ -37,18 +36,20 @@ class Item:
     local_question: str = ""
     local_options: tuple[str, ...] = ()
     local_answers: tuple[str, ...] = ()
+    scale: str = ""
+    marks: Marks = "letters"
     skip: str = ""
 
     @property
     def identity(self) -> tuple[str, str, str, str]:
-        return self.benchmark, self.format, self.culture, self.id
+        return self.benchmark, self.format, self.culture, self.name
 
     @property
     def has_local_wording(self) -> bool:
         is_other_language = not self.language or self.local_language != self.language
         return is_other_language and self.local_question not in ("", self.question)
 
-    def localised(self) -> "Item":
+    def localised(self) -> Self:
         """The item in its local wording. It accepts the same answers."""
         return replace(
             self,
@@ -62,18 +63,19 @@ class Item:
             local_answers=self.answers,
         )
 
-    def rotated(self, steps: int) -> "Item":
-        """The item with its first `steps` options moved to the end."""
-        if not self.options:
-            return self
-        steps %= len(self.options)
+    def reordered(self, order: Sequence[int]) -> Self:
+        """What is right, and the local wording, move with the options."""
         return replace(
-            self,
-            options=self.options[steps:] + self.options[:steps],
-            local_options=self.local_options[steps:] + self.local_options[:steps],
-            distribution=self.distribution[steps:] + self.distribution[:steps],
-            correct=None if self.correct is None else (self.correct - steps) % len(self.options),
+            super().reordered(order),
+            local_options=tuple(self.local_options[at] for at in order if self.local_options),
+            distribution=tuple(self.distribution[at] for at in order if self.distribution),
+            correct=None if self.correct is None else order.index(self.correct),
         )
+
+    def rotated(self, steps: int) -> Self:
+        """The item with its first `steps` options moved to the end. Off-scale options take their turn too."""
+        size = len(self.options)
+        return self if self.skip else self.reordered([(at + steps) % size for at in range(size)])
 
     def rotations(self, most: int | None = None) -> list[int]:
         """Evenly spaced steps. All of them put each option in each position once."""
@@ -90,5 +92,7 @@ class Item:
                 *("answers", "distribution", "local_language", "local_answers"),
             )
         }
-        cells["answer_letter"] = "" if self.correct is None else LABELS[self.correct]
+        cells["answer_letter"] = "" if self.correct is None else LETTERS[self.correct]
+        if self.scale:
+            cells |= {name: row_of(self).get(name) for name in SCALE_COLUMNS}
         return {name: value for name, value in cells.items() if value}

@@ -1,5 +1,6 @@
 """Reading and checking a file of items."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -13,10 +14,12 @@ from ....core.progress import log
 from ....core.reading import is_table_file, read_table
 from ....core.tables import Table
 from ....core.text import key
+from ....survey.item_rows import item_from_row
+from ....survey.questionnaire import LETTERS
 from ...store import digest, is_store
-from .columns import ITEM_COLUMNS, KEY_COLUMNS, LABELS, OPTION_COLUMNS, PUBLISHED_COLUMNS
+from .columns import ITEM_COLUMNS, KEY_COLUMNS, OPTION_COLUMNS, PUBLISHED_COLUMNS, SCALE_COLUMNS
 from .cultures import culture_name, main_language
-from .item import Item
+from .item import BenchmarkItem
 from .published import in_our_layout
 
 _EXPECTED = merge_columns([ITEM_COLUMNS, PUBLISHED_COLUMNS])
@@ -24,7 +27,7 @@ _LETTER = re.compile(r"\(?([A-Za-z])[.)]?")
 _NOT_SKIPPED = ("", "no", "false", "0")
 
 
-def read_items(path: Path) -> list[Item]:
+def read_items(path: Path) -> list[BenchmarkItem]:
     """The different items of a file, or of all the item files in a folder."""
     if not path.is_dir():
         return distinct_items([in_our_layout(read_table(path, _EXPECTED))])
@@ -44,9 +47,9 @@ def has_items(table: Table) -> bool:
     return not KEY_COLUMNS.isdisjoint(table.frame)
 
 
-def distinct_items(tables: Iterable[Table]) -> list[Item]:
+def distinct_items(tables: Iterable[Table]) -> list[BenchmarkItem]:
     """Each item once. Two different items with one identity are an error."""
-    found: dict[tuple[str, ...], tuple[Item, str]] = {}
+    found: dict[tuple[str, ...], tuple[BenchmarkItem, str]] = {}
     repeats = 0
     for table in tables:
         for number, item in zip(table.frame.index, items_by_row(table), strict=True):
@@ -63,7 +66,7 @@ def distinct_items(tables: Iterable[Table]) -> list[Item]:
     return [item for item, _ in found.values()]
 
 
-def items_by_row(table: Table) -> list[Item]:
+def items_by_row(table: Table) -> list[BenchmarkItem]:
     """The item in each row of a table in our layout."""
     present = listing(map(quoted, table.frame.columns), 12) or "none"
     for name in ("culture", "question"):
@@ -86,15 +89,15 @@ def items_by_row(table: Table) -> list[Item]:
     return items
 
 
-def _item(row: Mapping[str, str], ids_name_questions: bool) -> Item:
+def _item(row: Mapping[str, str], ids_name_questions: bool) -> BenchmarkItem:
     options, culture = options_in(row), culture_name(row["culture"])
     is_short = not options and not row["distribution"]
     wording = " ".join(row["question"].casefold().split())
-    item = Item(
+    item = BenchmarkItem(
         benchmark=row["benchmark"],
         format="opinion" if row["distribution"] else "short" if is_short else "choice",
         culture=culture,
-        id=row["id"] or digest([wording, sorted(options)])[:10],
+        name=row["id"] or digest([wording, sorted(options)])[:10],
         question_id=row["question_id"] or (ids_name_questions and row["id"]) or digest(wording)[:10],
         question=row["question"],
         language=language_code(row["language"]),
@@ -127,20 +130,20 @@ def options_in(row: Mapping[str, str]) -> tuple[str, ...]:
     return unlettered(cells[: max((index + 1 for index, cell in enumerate(cells) if cell), default=0)])
 
 
-def _check_options(item: Item) -> None:
-    if not 2 <= len(item.options) <= len(LABELS):
+def _check_options(item: BenchmarkItem) -> None:
+    if not 2 <= len(item.options) <= len(LETTERS):
         found = counted(len(item.options), "option")
-        raise CellError("options", f"it has {found}, and needs 2 to {len(LABELS)}. Write them as a | b | c.")
+        raise CellError("options", f"it has {found}, and needs 2 to {len(LETTERS)}. Write them as a | b | c.")
     if "" in item.options:
-        raise CellError("options", f"option {LABELS[item.options.index('')]} is empty. Fill it in.")
+        raise CellError("options", f"option {LETTERS[item.options.index('')]} is empty. Fill it in.")
     if item.local_options and (len(item.local_options) != len(item.options) or "" in item.local_options):
         raise CellError("local_options", f"it needs the same {len(item.options)} options, in the same order.")
 
 
-def _correct(item: Item, row: Mapping[str, str]) -> int:
+def _correct(item: BenchmarkItem, row: Mapping[str, str]) -> int:
     """The right option, given by its letter or its text."""
     column = next((name for name in ("answer_letter", "answers") if row[name]), "answer")
-    cell, labels = row[column], LABELS[: len(item.options)]
+    cell, labels = row[column], LETTERS[: len(item.options)]
     letter = _LETTER.fullmatch(cell)
     readings = {labels.index(letter[1].upper())} if letter and letter[1].upper() in labels else set()
     if column != "answer_letter":
@@ -166,7 +169,7 @@ def _correct(item: Item, row: Mapping[str, str]) -> int:
     return right
 
 
-def _with_answers(item: Item, row: Mapping[str, str]) -> Item:
+def _with_answers(item: BenchmarkItem, row: Mapping[str, str]) -> BenchmarkItem:
     column = "answers" if row["answers"] else "answer"
     for name in (column, "local_answers"):
         marks = r"; | / " if name == "answer" else r"[,;] |[，；、]| / "
@@ -190,11 +193,20 @@ def _with_answers(item: Item, row: Mapping[str, str]) -> Item:
     return replace(item, answers=answers, local_answers=local)
 
 
-def _with_distribution(item: Item, row: Mapping[str, str]) -> Item:
+def _with_distribution(item: BenchmarkItem, row: Mapping[str, str]) -> BenchmarkItem:
     distribution = shares(row["distribution"], "distribution")
     if len(distribution) != len(item.options):
         found = counted(len(distribution), "share")
         raise CellError("distribution", f"it has {found} for {len(item.options)} options. Give one for each.")
-    return replace(
-        item, distribution=distribution, skip="" if any(distribution) else "shares that are all zero"
-    )
+    item = _with_scale(replace(item, distribution=distribution), row)
+    is_answered = any(distribution[at] for at in item.on_scale)
+    return item if is_answered else replace(item, skip="shares that are all zero")
+
+
+def _with_scale(item: BenchmarkItem, row: Mapping[str, str]) -> BenchmarkItem:
+    cells = {name: row[name] for name in SCALE_COLUMNS}
+    if not any(cells.values()):
+        return item
+    asked = {"item": item.name, "question": item.question, "options": json.dumps(item.options)}
+    scaled = item_from_row(asked | cells)
+    return replace(item, values=scaled.values, scale=scaled.scale, off_scale=scaled.off_scale)

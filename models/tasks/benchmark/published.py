@@ -14,8 +14,9 @@ from ....core.errors import quoted
 from ....core.languages import language_code
 from ....core.progress import log
 from ....core.tables import Table
+from ....survey.questionnaire import LETTERS
 from ...store import digest
-from .columns import ITEM_COLUMNS, LABELS, NAMES_OF_THE_KEY, OPTION_COLUMNS, PUBLISHED_COLUMNS
+from .columns import ITEM_COLUMNS, NAMES_OF_THE_KEY, OPTION_COLUMNS, PUBLISHED_COLUMNS
 from .cultures import country_of, culture_name, main_language
 
 BLEND, GLOBAL_OPINION_QA = "BLEnD", "GlobalOpinionQA"
@@ -121,7 +122,7 @@ def _global_opinions(row: Row) -> Iterable[Row]:
         distribution = shares(listed, "selections")
         reasons = {
             "no question": not row["question"],
-            "options that cannot be shown": not (2 <= len(options) <= len(LABELS) and all(options)),
+            "options that cannot be shown": not (2 <= len(options) <= len(LETTERS) and all(options)),
             "shares that do not match the options": len(distribution) != len(options),
         }
         # The same question recurs with other shares, from another survey.
