@@ -10,7 +10,7 @@ from ...survey.fitting.components import Fit, NoMap, congruence, fit_components
 from ...survey.fitting.moments import Sample, Sums
 from ...survey.fitting.points import mean_points, score_totals
 from ...survey.iw10 import ITEM_NAMES
-from ...survey.microdata.names import name_of
+from ...survey.microdata.countries import name_of
 
 COLUMNS = {
     "change": "str",

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...core.errors import InputError, quoted
 from ...survey.iw10 import ITEM_NAMES
-from ...survey.microdata.names import name_of, zone_of
+from ...survey.microdata.countries import name_of, zone_of
 from ...survey.reference import AXES
 from .estimates import LEVELS
 

@@ -1,5 +1,6 @@
 """From a file's columns to the ten items' codes, each checked against its scale."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,19 +10,19 @@ from ...core.errors import InputError, counted, listing, quoted
 from ...core.grids import cell_text
 from ...core.tables import NO_VALUE, Table
 from ...core.text import tidy
-from ..iw10 import CHILD_QUALITIES, ITEMS
-from .releases import PARTS, Layout
+from ..iw10 import ITEMS
+from ..questionnaire import Item
+from .picks import from_mentions, from_ranks
+from .releases import Layout, parts_of, source_of
 
 STRAY_SHARE = 0.01
 """Up to this share of a column's answers may be off its scale. More mean that it holds something else."""
 
-_NOT_A_NATIONAL = 5
-_ENOUGH_TO_JUDGE = 300
-_AIMS = range(1, 5)
+ENOUGH_TO_JUDGE = 300
 
 
 @dataclass(frozen=True)
-class Answers:
+class Codes:
     """A column's codes, with NaN for all that is missing or off its scale, and where the latter were."""
 
     header: str
@@ -69,30 +70,25 @@ def distinct_cells(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
 def read_items(table: Table, layout: Layout) -> tuple[dict[str, np.ndarray], pd.DataFrame, list[str]]:
     """The ten items' codes, a row of counts for each, and warnings."""
     answers = {
-        name: _on_scale(table, layout.headers[name], item.codes, name)
+        name: _on_scale(table, layout.headers[name], item.codes, source_of(item).off_scale)
         for name, item in ITEMS.items()
         if name in layout.headers
     }
-    if layout.has_parts("y002"):
-        answers |= {part: _on_scale(table, layout.headers[part], _AIMS) for part in PARTS["y002"]}
-    if layout.has_parts("y003"):
-        answers |= {part: _on_scale(table, layout.headers[part], None) for part in PARTS["y003"]}
+    for item in filter(layout.has_parts, ITEMS.values()):
+        scale = range(1, len(item.options) + 1) if source_of(item).ranks else None
+        answers |= {part: _on_scale(table, layout.headers[part], scale) for part in parts_of(item)}
     _refuse_other_scales(table, layout, answers)
     warnings = [_stray_warning(table, each) for each in answers.values() if each.stray.any()]
 
     codes, counts = {}, []
-    for name in ITEMS:
+    for name, item in ITEMS.items():
         own = answers.get(name)
         codes[name] = own.codes if own else np.full(len(table.frame), np.nan, np.float32)
-        if name == "y003" and own and _has_lost_negative_codes(own) and not layout.has_parts(name):
-            raise table.error(
-                "it has no −1 or −2, which are answers on this index. They were probably taken for missing "
-                "codes when the file was converted. Use the original download.",
-                column=own.header,
-            )
         absent = np.isnan(codes[name])
-        if layout.has_parts(name):
-            codes[name] = np.where(absent, _derive(name, answers), codes[name])
+        if layout.has_parts(item):
+            codes[name] = np.where(absent, _derive(item, answers), codes[name])
+        elif own:
+            refuse_lost_negatives(table, own.header, item, own.codes)
         n_missing = int(np.isnan(codes[name]).sum())
         if n_missing == len(absent):
             warnings.append(f"{table.path.name} has no answer at all to {name.upper()}.")
@@ -109,25 +105,24 @@ def read_items(table: Table, layout: Layout) -> tuple[dict[str, np.ndarray], pd.
     return codes, pd.DataFrame(counts), warnings
 
 
-def _on_scale(table: Table, header: str, scale: range | None, item: str = "") -> Answers:
-    """Without a `scale`, the column marks a child quality: 1 if mentioned, and else either 0 or 2."""
+def _on_scale(table: Table, header: str, scale: range | None, harmless: Sequence[int] = ()) -> Codes:
+    """Without a `scale`, the column marks an option: 1 if mentioned, and else either 0 or 2."""
     with np.errstate(over="ignore"):
         values = numbers(table, header).astype(np.float32)
     if scale is None:
         scale = range(2) if (values == 0).sum() >= (values == 2).sum() else range(1, 3)
     valid = (values >= scale[0]) & (values <= scale[-1]) & (values == np.rint(values))
     off_scale = (values >= min(scale[0], 0)) & ~valid
-    # National pride has a fifth code, for foreigners, which is off the scale but no sign of a fault.
-    stray = off_scale & (values != _NOT_A_NATIONAL) if item == "g006" else off_scale
-    return Answers(header, scale, np.where(valid, values, np.float32("nan")), off_scale, stray)
+    stray = off_scale & ~np.isin(values, harmless)
+    return Codes(header, scale, np.where(valid, values, np.float32("nan")), off_scale, stray)
 
 
-def _refuse_other_scales(table: Table, layout: Layout, answers: dict[str, Answers]) -> None:
+def _refuse_other_scales(table: Table, layout: Layout, answers: dict[str, Codes]) -> None:
     fix = (
         f"or the file is not the release that it looks like ({layout.release.name}). Use the .sav or .dta "
         "download, make missing codes negative, or name the right columns with --columns."
     )
-    wrong = [each for each in answers.values() if each.stray.sum() > max(1, STRAY_SHARE * each.n_answered)]
+    wrong = [each for each in answers.values() if is_too_many(each.stray.sum(), each.n_answered)]
     if wrong:
         first, others = wrong[0], [each.header for each in wrong[1:]]
         row, value = _first_stray(table, first)
@@ -139,19 +134,19 @@ def _refuse_other_scales(table: Table, layout: Layout, answers: dict[str, Answer
             first.header,
         )
     for each in answers.values():
-        if len(each.scale) == 10 and each.n_answered >= _ENOUGH_TO_JUDGE and not (each.codes > 4).any():
+        if len(each.scale) == 10 and each.n_answered >= ENOUGH_TO_JUDGE and not (each.codes > 4).any():
             raise table.error(
                 f"its scale runs from 1 to 10, but no answer is above 4. The columns may be shifted, {fix}",
                 column=each.header,
             )
 
 
-def _first_stray(table: Table, answers: Answers) -> tuple[int, str]:
+def _first_stray(table: Table, answers: Codes) -> tuple[int, str]:
     row = table.frame.index[answers.stray.argmax()]
     return row, quoted(cell_text(table.frame[answers.header].to_numpy(object)[answers.stray.argmax()]))
 
 
-def _stray_warning(table: Table, answers: Answers) -> str:
+def _stray_warning(table: Table, answers: Codes) -> str:
     row, value = _first_stray(table, answers)
     return (
         f"{table.path.name}, column {answers.header}: {counted(answers.stray.sum(), 'value')} outside the "
@@ -160,18 +155,27 @@ def _stray_warning(table: Table, answers: Answers) -> str:
     )
 
 
-def _has_lost_negative_codes(autonomy: Answers) -> bool:
-    return autonomy.n_answered >= _ENOUGH_TO_JUDGE and not (autonomy.codes < 0).any()
+def is_too_many(n_stray: int, n_answered: int) -> bool:
+    return n_stray > max(1, STRAY_SHARE * n_answered)
 
 
-def _derive(index: str, answers: dict[str, Answers]) -> np.ndarray:
-    """Y002 or Y003 from its parts, and NaN where one of them is missing."""
-    parts = {part: answers[part].codes for part in PARTS[index]}
-    valid = ~np.isnan(sum(parts.values()))
-    if index == "y002":
-        first, second = parts.values()
-        valid &= first != second
-        value = 1 + np.isin(first, (2, 4)) + np.isin(second, (2, 4))
+def refuse_lost_negatives(table: Table, header: str, index: Item, codes: np.ndarray) -> None:
+    if index.low < 0 and np.count_nonzero(codes == codes) >= ENOUGH_TO_JUDGE and not (codes < 0).any():
+        negatives = " or ".join(f"−{-code}" for code in reversed(index.codes) if code < 0)
+        raise table.error(
+            f"it has no {negatives}, which are answers on this index. They were probably taken for missing "
+            "codes when the file was converted. Use the original download.",
+            column=header,
+        )
+
+
+def _derive(index: Item, answers: dict[str, Codes]) -> np.ndarray:
+    """An index from its parts, and NaN where one of them is missing."""
+    source = source_of(index)
+    if source.ranks:
+        picks = from_ranks(index, [answers[part].codes - 1 for part in source.ranks])
     else:
-        value = np.sum([CHILD_QUALITIES[quality] * (codes == 1) for quality, codes in parts.items()], axis=0)
-    return np.where(valid, value, np.nan).astype(np.float32)
+        # Of the codes 0, 1 and 2, only "mentioned" is odd.
+        marks = {source.mentions.index(part): answers[part].codes % 2 for part in parts_of(index)}
+        picks = from_mentions(index, marks)
+    return picks.code.astype(np.float32)

@@ -9,7 +9,7 @@ import pandas as pd
 from ...core.columns import Columns
 from ...core.errors import InputError, listing
 from .archives import R_SUFFIXES
-from .opened import OpenFile, damaged
+from .opened import OpenFile, Variable, damaged
 from .text_readers import is_workbook, open_delimited, open_workbook
 
 _SPSS_MARKS = (b"$FL2", b"$FL3")
@@ -63,8 +63,10 @@ def _open_labelled(path: Path, suffix: str, kind: str) -> OpenFile:
     except faults as error:
         raise damaged(path, kind, error) from None
 
+    described = {name: _variable(each) for name, each in variables.items()}
+
     def read(headers: Sequence[str], keep_declared: Collection[str]) -> pd.DataFrame:
-        declared = [header for header in keep_declared if variables[header].get("missing_doubles")]
+        declared = [header for header in keep_declared if _has_missing_codes(described[header])]
         nulls = (
             {"columns": declared, "mode": "merged_string", "use_value_labels": False} if declared else None
         )
@@ -74,8 +76,22 @@ def _open_labelled(path: Path, suffix: str, kind: str) -> OpenFile:
         except faults as error:
             raise damaged(path, kind, error) from None
 
-    labels = {name: each.get("value_labels") or {} for name, each in variables.items()}
-    return OpenFile(path, list(variables), read, labels)
+    return OpenFile(path, list(variables), read, described)
+
+
+def _variable(metadata: dict[str, Any]) -> Variable:
+    codes = metadata.get("missing_doubles") or []
+    spans = [(codes[0], codes[1])] if metadata.get("missing_range") and len(codes) > 1 else []
+    labels = metadata.get("value_labels") or {}
+    return Variable(
+        metadata.get("label") or "",
+        {code.replace("MISSING_", "."): label for code, label in labels.items()},
+        spans + [(code, code) for code in codes[2 * len(spans) :]],
+    )
+
+
+def _has_missing_codes(variable: Variable) -> bool:
+    return bool(variable.missing) or any(code.startswith(".") for code in variable.labels)
 
 
 def _open_parquet(path: Path) -> OpenFile:

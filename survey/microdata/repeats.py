@@ -5,12 +5,12 @@ Survey and the European Values Study also ask different people in one country an
 """
 
 import itertools
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from .releases import ASKED
-from .respondents import ABSENT
+from .releases import ABSENT
 
 SAME_SHARE = 0.98
 """Editions of one survey differ by a few corrected cases."""
@@ -25,7 +25,7 @@ def repeated_surveys(respondents: pd.DataFrame, among: np.ndarray) -> np.ndarray
     repeated = np.zeros(len(respondents), bool)
     if respondents["file"].nunique() < 2:
         return repeated
-    patterns = _patterns(respondents)
+    patterns = respondents["pattern"].to_numpy()
     surveys = {key: rows[among[rows]] for key, rows in respondents.groupby(_SURVEY).indices.items()}
     surveys = {key: rows for key, rows in surveys.items() if len(rows)}
     for _, keys in itertools.groupby(sorted(surveys, key=lambda key: key[1]), lambda key: key[1]):
@@ -43,16 +43,16 @@ def repeated_surveys(respondents: pd.DataFrame, among: np.ndarray) -> np.ndarray
 def doubled_countries(respondents: pd.DataFrame) -> list[int]:
     """The countries with a survey in which every respondent has a twin, as in a file appended to itself."""
     surveys = respondents["s003"].to_numpy(np.int64) * 4096 + respondents["year"].to_numpy()
-    rows, counts = np.unique(surveys * 2**32 + _patterns(respondents), return_counts=True)
+    rows, counts = np.unique(surveys * 2**32 + respondents["pattern"].to_numpy(), return_counts=True)
     fewest = pd.Series(counts).groupby(rows // 2**32).agg(["min", "size"])
     return sorted(set(fewest.index[(fewest["min"] > 1) & (fewest["size"] >= _ENOUGH_TO_JUDGE)] // 4096))
 
 
-def _patterns(respondents: pd.DataFrame) -> np.ndarray:
-    """Each row's eight direct answers as one number, four bits to an answer."""
-    patterns = np.zeros(len(respondents), np.uint32)
-    for item in ASKED:
-        patterns = patterns << 4 | np.fmax(respondents[item].to_numpy(), 0).astype(np.uint32)
+def patterns_of(codes: Iterable[np.ndarray]) -> np.ndarray:
+    """Each row's answers to the map's eight direct questions as one number, four bits to an answer."""
+    patterns = np.zeros(1, np.uint32)
+    for answers in codes:
+        patterns = patterns << 4 | np.fmax(answers, 0).astype(np.uint32)
     return patterns
 
 

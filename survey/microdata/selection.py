@@ -1,5 +1,6 @@
 """Choosing respondents, and accounting for every row that is left out."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +8,9 @@ import pandas as pd
 
 from ...core.errors import InputError, counted, listing
 from ..iw10 import ITEM_NAMES
-from .names import name_of
-from .repeats import repeated_surveys
-from .respondents import ABSENT, MISSING
+from .countries import name_of
+from .releases import ABSENT, MISSING
+from .repeats import doubled_countries, repeated_surveys
 
 FIRST_WAVE = 5
 SCORED, INCOMPLETE, REPEATED = "scored", "an answer is missing", "survey given twice"
@@ -18,6 +19,9 @@ UNDATED = ("country is missing", "wave is missing", "year is missing")
 BAD_WEIGHTS = ("weight is missing", "weight is zero", "weight is negative")
 OUTCOMES = (*NOT_CHOSEN, *UNDATED, REPEATED, *BAD_WEIGHTS, INCOMPLETE, SCORED)
 """What can become of a row. The first that applies is counted."""
+
+_WEIGHTS_APART = 3
+_OUTSIZE_WEIGHT = 100
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Selection:
     countries: frozenset[int] | None = None
 
 
-def outcomes(respondents: pd.DataFrame, selection: Selection) -> pd.Categorical:
+def outcomes(respondents: pd.DataFrame, selection: Selection, is_incomplete: np.ndarray) -> pd.Categorical:
     """What becomes of each row, as one of OUTCOMES."""
     country, wave, year, weight = (
         respondents[name].to_numpy() for name in ("s003", "wave", "year", "weight")
@@ -49,7 +53,7 @@ def outcomes(respondents: pd.DataFrame, selection: Selection) -> pd.Categorical:
         ~np.isfinite(weight),
         weight == 0,
         weight < 0,
-        np.isnan(sum(respondents[item].to_numpy() for item in ITEM_NAMES)),
+        is_incomplete,
     ]
     codes = np.select(applies, np.arange(len(applies), dtype=np.int8), np.int8(len(applies)))
     return pd.Categorical.from_codes(codes, OUTCOMES)
@@ -71,14 +75,14 @@ def _check_available(selection: Selection, country: np.ndarray, wave: np.ndarray
             raise InputError(f"--{what}s: the files have none of those. Their {what}s are {held}.")
 
 
-def count_rows(respondents: pd.DataFrame, file_names: list[str]) -> pd.DataFrame:
+def count_rows(
+    respondents: pd.DataFrame, file_names: list[str], name: Callable[[int], str] = name_of
+) -> pd.DataFrame:
     """`file, s003, country, wave, year, outcome, n`, where n sums to the number of rows in the files."""
     keys = ["file", "s003", "wave", "year", "outcome"]
     rows = respondents.groupby(keys, observed=True).size().reset_index(name="n")
-    rows.insert(2, "country", rows["s003"].map(name_of).astype("str"))
-    unknown = {
-        name: rows[name].where(rows[name] > ABSENT).astype("Int64") for name in ("s003", "wave", "year")
-    }
+    rows.insert(2, "country", rows["s003"].map(name).astype("str"))
+    unknown = {key: rows[key].where(rows[key] > ABSENT).astype("Int64") for key in ("s003", "wave", "year")}
     return rows.assign(
         file=[file_names[index] for index in rows["file"]], outcome=rows["outcome"].astype("str"), **unknown
     )
@@ -115,6 +119,29 @@ def row_warnings(rows: pd.DataFrame) -> list[str]:
     return warnings
 
 
+def sample_warnings(
+    sample: pd.DataFrame, file_names: Sequence[str], name: Callable[[int], str] = name_of
+) -> Iterator[str]:
+    if doubled := doubled_countries(sample):
+        where = listing(filter(None, map(name, doubled)), 5) or listing(file_names)
+        yield (
+            f"Every respondent of a survey in {where} appears at least twice. "
+            "If the same survey is in one file twice, remove the copy: it makes the intervals too narrow."
+        )
+    weights, files = sample["weight"], sample["file"]
+    if weights.max() > _OUTSIZE_WEIGHT * weights.median():
+        yield (
+            f"The largest weight, {weights.max():g} in {file_names[files[weights.idxmax()]]}, is over "
+            f"{_OUTSIZE_WEIGHT} times the median. If it is a code for a missing weight, make it negative."
+        )
+    means = weights.groupby(files).mean()
+    if means.max() > _WEIGHTS_APART * means.min():
+        yield (
+            f"The weights average {means.max():,.2f} in {file_names[means.idxmax()]} and {means.min():,.2f} "
+            f"in {file_names[means.idxmin()]}, so the first counts for far more. Put them on one scale."
+        )
+
+
 def nobody_left(rows: pd.DataFrame, sample: pd.DataFrame) -> InputError:
     totals = rows.groupby("outcome")["n"].sum().sort_values(ascending=False)
     account = "; ".join(f"{outcome}: {counted(n, 'row')}" for outcome, n in totals.items())
@@ -130,4 +157,4 @@ def nobody_left(rows: pd.DataFrame, sample: pd.DataFrame) -> InputError:
         )
     else:
         fix = "Fill that column in, or name the right one with --columns."
-    return InputError(f"{listing(rows['file'].unique())}: no respondent is left to place ({account}). {fix}")
+    return InputError(f"{listing(rows['file'].unique())}: no respondent is left ({account}). {fix}")
