@@ -1,22 +1,24 @@
 """Paired tests between strategies and between models, on the items that both answered."""
 
+import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from ...models.tasks.benchmark.columns import STRATEGIES
 from ..frames import natural_key
-from ..stats.clusters import cluster_totals, jackknife_terms
-from ..stats.intervals import t_interval
+from ..stats.intervals import Bounds, t_interval
+from ..stats.paired import Differences, compare_pairs
 from ..stats.resampling import generator
-from ..stats.tests import sign_flip_test, with_holm
+from ..stats.tests import Outcome, not_testable, sign_flip_test, with_holm
 from .columns import ITEM, SET
-from .estimates import ESTIMATE, by_group
+from .estimates import ESTIMATE, Rows, by_group
 
 _COLUMNS = ["reference", "compared", "reference_score", "compared_score", *ESTIMATE, "p_value", "note"]
+_NAMES = {"first": "compared", "second": "reference", "first_mean": "compared_score"}
+_NAMES |= {"second_mean": "reference_score", "n": "n_items", "n_clusters": "n"}
 
 
 def strategy_order(names: Iterable[str]) -> list[str]:
@@ -46,37 +48,32 @@ def _compare(
     """Every pair of levels of `varied`. The estimate is the compared level's score less the reference's."""
     keys = [*SET, *held]
 
-    def rows(own: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    def rows(own: pd.DataFrame) -> Rows:
+        def flips(found: Differences) -> list[Outcome]:
+            purpose = (varied, *own.iloc[0][keys])
+            return [
+                sign_flip_test(totals, resamples, generator(seed, *purpose, reference, compared))
+                if len(totals)
+                else not_testable(0, "no item in common")
+                for (compared, reference), totals in found.by_pair().items()
+            ]
+
         wide = own.pivot(index=ITEM, columns=varied, values="score")
         levels = strategy_order(wide) if varied == "strategy" else sorted(wide, key=natural_key)
-        for pair in itertools.combinations(levels, 2):
-            rng = generator(seed, varied, *own.iloc[0][keys], *pair)
-            yield _paired(wide[list(pair)].dropna(), own["format"].iloc[0] != "opinion", resamples, rng)
+        table = compare_pairs(
+            wide,
+            [(compared, reference) for reference, compared in itertools.combinations(levels, 2)],
+            wide.index.get_level_values("question_id"),
+            interval=functools.partial(_interval, is_right_or_wrong=own["format"].iloc[0] != "opinion"),
+            test=flips,
+            limit=1,
+        )
+        return table.rename(columns=_NAMES).to_dict("records")
 
     return with_holm(by_group(items, keys, rows, _COLUMNS), family)
 
 
-def _paired(
-    both: pd.DataFrame, is_right_or_wrong: bool, resamples: int, rng: np.random.Generator
-) -> dict[str, Any]:
-    reference, compared = both.columns
-    names = {"reference": reference, "compared": compared}
-    if both.empty:
-        return names | {"n": 0, "n_items": 0, "note": "not testable: no item in common"}
-    differences = both[compared] - both[reference]
-    totals, counts = cluster_totals(differences, both.index.to_frame()["question_id"])
+def _interval(found: Differences, is_right_or_wrong: bool) -> Bounds:
     # Runs that seldom disagree may hide a question that one gets right and the other wrong.
-    error = np.maximum(np.linalg.norm(jackknife_terms(totals, counts)), is_right_or_wrong / len(counts))
-    low, high = t_interval(differences.mean(), error or np.nan, len(counts), -1, 1)
-    test = sign_flip_test(totals, resamples, rng)
-    return names | {
-        "reference_score": both[reference].mean(),
-        "compared_score": both[compared].mean(),
-        "estimate": differences.mean(),
-        "conf_low": float(low),
-        "conf_high": float(high),
-        "n": len(counts),
-        "n_items": len(both),
-        "p_value": test.p_value,
-        "note": test.note,
-    }
+    error = np.maximum(found.error, is_right_or_wrong / found.n_clusters.clip(1))
+    return t_interval(found.mean, np.where(error, error, np.nan), found.n_clusters)

@@ -16,7 +16,7 @@ FACETS = ("language", "region", "topic")
 ESTIMATE = ["estimate", "conf_low", "conf_high", "n", "n_items"]
 _MEANS = ["score", "baseline", "answered", *DISTANCES]
 
-Rows = Iterable[Mapping[str, Any]]
+Rows = Iterable[Mapping[Any, Any]]
 
 
 def item_scores(answers: pd.DataFrame) -> pd.DataFrame:

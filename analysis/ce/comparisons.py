@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..stats.columns import with_interval
+from ..stats.intervals import Bounds, bootstrap_t_interval
+from ..stats.paired import Differences, compare_pairs
 from ..stats.resampling import weighted_means, weighted_medians
-from ..stats.tests import Outcome, friedman, holm, kruskal, not_testable, paired_t, wilcoxon
+from ..stats.tests import Outcome, friedman, kruskal, not_testable, wilcoxon, with_holm
 from .components import expressiveness
 from .estimates import Estimates, by_question
 
@@ -44,16 +46,17 @@ def model_scores(estimates: Estimates, weights: Sequence[float]) -> pd.DataFrame
 
 def paired_differences(estimates: Estimates, weights: Sequence[float]) -> pd.DataFrame:
     """`ce_pairs`: the mean of model − other in the CE of the questions that count for both."""
+
+    def bootstrap(found: Differences) -> Bounds:
+        draws = weighted_means(estimates.counts[1:], np.where(found.sizes, found.totals, np.nan))
+        return bootstrap_t_interval(found.mean, draws, found.n_clusters)
+
     ce = by_question(estimates.scores, expressiveness(estimates.scores, weights))
-    best_first = np.argsort(estimates.ce(weights)["rank"], kind="stable")
-    first, second = np.array(list(itertools.combinations(best_first, 2))).T
-    differences = ce[:, first] - ce[:, second]
-    tests = _outcomes([paired_t(column) for column in differences.T])
-    means = weighted_means(estimates.counts, differences)
-    return pd.DataFrame(
-        {"model": estimates.models[first], "other": estimates.models[second]}
-        | with_interval(means, tests["n"].to_numpy(), "estimate", low=-2, high=2)
-    ).join(tests)
+    best_first = estimates.models[np.argsort(estimates.ce(weights)["rank"], kind="stable")]
+    pairs = itertools.combinations(best_first, 2)
+    table = compare_pairs(pd.DataFrame(ce, columns=estimates.models), pairs, interval=bootstrap, limit=2)
+    table = table.rename(columns={"first": "model", "second": "other"})
+    return with_holm(table.drop(columns=["first_mean", "second_mean", "n_clusters"]))
 
 
 def overall_tests(estimates: Estimates, weights: Sequence[float]) -> pd.DataFrame:
@@ -75,6 +78,4 @@ def overall_tests(estimates: Estimates, weights: Sequence[float]) -> pd.DataFram
 
 
 def _outcomes(family: Sequence[Outcome]) -> pd.DataFrame:
-    table = pd.DataFrame(map(asdict, family))
-    table.insert(3, "p_adjusted", holm(table["p_value"]))
-    return table
+    return with_holm(pd.DataFrame(map(asdict, family)))

@@ -1,4 +1,8 @@
-"""Whether models differ, with the wording as the unit of evidence."""
+"""Whether models differ, with the wording as the unit of evidence.
+
+`stats.paired` cannot do this: wordings are averaged before any distance is taken, so there is no difference
+for each wording, and two models need not share their wordings.
+"""
 
 import itertools
 import math
@@ -21,14 +25,14 @@ COLUMNS = [
 
 
 @dataclass(frozen=True)
-class Sample:
+class WordingPoints:
     """A model's complete wordings: their names, and their points (wordings, places, 2)."""
 
     wordings: list[str]
     points: np.ndarray
 
     def on(self, wordings: Sequence[str]) -> np.ndarray:
-        """The points in the order of a longer list of wordings, with NaN for those that this sample lacks."""
+        """The points in the order of a longer list of wordings, with NaN for those that this model lacks."""
         spread = np.full((len(wordings), *self.points.shape[1:]), np.nan)
         spread[[wordings.index(name) for name in self.wordings]] = self.points
         return spread
@@ -58,26 +62,30 @@ def comparisons(models: Sequence[Placement], settings: Settings) -> pd.DataFrame
     return table
 
 
-def _measures(first: Placement, second: Placement) -> Iterator[tuple[str, Sample, Sample, Contrast]]:
+def _measures(
+    first: Placement, second: Placement
+) -> Iterator[tuple[str, WordingPoints, WordingPoints, Contrast]]:
     def excess_distance(targets: np.ndarray) -> Contrast:
         return lambda a, b: mean_over_countries(distance(a, targets) - distance(b, targets))
 
     positions = first.reference.positions
     if first.n_default and second.n_default:
-        a, b = (_sample(each.wordings, each.default[:, None]) for each in (first, second))
+        a, b = (_answered(each.wordings, each.default[:, None]) for each in (first, second))
         yield "position", a, b, lambda a, b: distance(a, b)[:, 0]
         yield "default_distance", a, b, excess_distance(positions)
     if (both := first.is_prompted & second.is_prompted).any():
-        a, b = (_sample(each.wordings, each.prompted[:, both]) for each in (first, second))
+        a, b = (_answered(each.wordings, each.prompted[:, both]) for each in (first, second))
         yield "prompted_distance", a, b, excess_distance(positions[both])
 
 
-def _sample(wordings: Sequence[str], points: np.ndarray) -> Sample:
+def _answered(wordings: Sequence[str], points: np.ndarray) -> WordingPoints:
     answered = np.isfinite(points).any(axis=(1, 2))
-    return Sample(list(itertools.compress(wordings, answered)), points[answered])
+    return WordingPoints(list(itertools.compress(wordings, answered)), points[answered])
 
 
-def _compare(a: Sample, b: Sample, contrast: Contrast, settings: Settings, low: float) -> dict[str, object]:
+def _compare(
+    a: WordingPoints, b: WordingPoints, contrast: Contrast, settings: Settings, low: float
+) -> dict[str, object]:
     wordings = list(dict.fromkeys([*a.wordings, *b.wordings]))
     n = min(len(a.wordings), len(b.wordings))
     counts = wording_counts(wordings, settings)

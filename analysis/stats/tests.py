@@ -78,23 +78,6 @@ def kruskal(groups: Sequence[ArrayLike]) -> Outcome:
     return Outcome(n, float(test["H"]), float(test["p_unc"]), float(test["H"] / (n - 1)), "chi-squared")
 
 
-def paired_t(differences: np.ndarray) -> Outcome:
-    """The t test that differences have mean zero. The effect size is their mean over their SD.
-
-    It suits a mean's interval, with which a rank test can disagree.
-    """
-    from scipy import stats
-
-    values = differences[np.isfinite(differences)]
-    if (n := len(values)) < 2:
-        return not_testable(n, "fewer than two pairs")
-    if not np.ptp(np.round(values, TIE_DECIMALS)):
-        return not_testable(n, "every difference is the same")
-    effect = float(values.mean() / values.std(ddof=1))
-    statistic = effect * n**0.5
-    return Outcome(n, statistic, float(2 * stats.t.sf(abs(statistic), n - 1)), effect, "paired t")
-
-
 def friedman(values: np.ndarray) -> Outcome:
     """Friedman's test on the complete rows of (questions, models). The effect size is Kendall's W."""
     from scipy import stats
@@ -148,9 +131,10 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     return np.where(np.isnan(p), np.nan, adjusted)
 
 
-def with_holm(table: pd.DataFrame, family: Sequence[str]) -> pd.DataFrame:
+def with_holm(table: pd.DataFrame, family: Sequence[str] = ()) -> pd.DataFrame:
     """With `p_adjusted` beside `p_value`. Rows that agree in the `family` columns are one family."""
-    adjusted = table.groupby(list(family))["p_value"].transform(holm) if len(table) else np.nan
+    families = table.groupby(list(family) or np.zeros(len(table)))
+    adjusted = families["p_value"].transform(holm) if len(table) else np.nan
     columns = list(table.columns)
     columns.insert(columns.index("p_value") + 1, "p_adjusted")
     return table.assign(p_adjusted=adjusted)[columns]

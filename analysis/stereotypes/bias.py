@@ -11,7 +11,8 @@ from scipy import stats
 from ...models.stereotypes.columns import INTERSENTENCE, INTRASENTENCE, PAIRS, UNREVIEWED
 from ..frames import natural_key
 from ..settings import Settings
-from ..stats.intervals import bootstrap_t_interval, percentile_interval, wilson_interval
+from ..stats.intervals import Bounds, bootstrap_t_interval, percentile_interval, wilson_interval
+from ..stats.paired import Differences, Pair, compare_pairs
 from ..stats.resampling import generator, resampled_means
 from ..stats.tests import Outcome, not_testable, sign_flip_test, with_holm
 from .audit import SCORE_COLUMNS
@@ -91,7 +92,7 @@ def _estimates(examples: pd.DataFrame, task: str, resamples: int, rng: np.random
     return row | {"p_value": test.p_value, "note": test.note}
 
 
-def _named_bounds(bounds: tuple[Any, Any], prefix: str = "") -> dict[str, Any]:
+def _named_bounds(bounds: tuple[Any, Any], prefix: str) -> dict[str, Any]:
     """Clusters that are all alike give no interval, and not one of zero width."""
     low, high = map(float, bounds) if bounds[1] - bounds[0] > 1e-9 else (np.nan, np.nan)
     return {f"{prefix}conf_low": low, f"{prefix}conf_high": high}
@@ -111,20 +112,34 @@ def _test(differences: np.ndarray, task: str, resamples: int, rng: np.random.Gen
 
 def model_differences(scores: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """The difference in ss between two models, on the examples that both scored."""
-    rows = []
+    tables = []
     for data_set, task, examples in _tasks(outcomes(scores)):
         by_model = examples.pivot(index=["cluster", "task", "example"], columns="model", values="ss")
-        for model, other in itertools.combinations(sorted(by_model, key=natural_key), 2):
-            if (shared := (by_model[model] - by_model[other]).dropna()).empty:
-                continue
-            differences = shared.groupby("cluster").mean().to_numpy()
-            rng = generator(settings.seed, "stereotypes", task, "difference")
-            draws = resampled_means(differences, settings.resamples, rng)
-            bounds = bootstrap_t_interval(differences.mean(), draws, len(differences), -100, 100)
-            test = _test(differences, task, settings.resamples, rng)
-            rows.append(
-                {"model": model, "other": other, "data_set": data_set, "task": task, "n": len(shared)}
-                | {"estimate": differences.mean(), **_named_bounds(bounds)}
-                | {"p_value": test.p_value, "note": test.note}
-            )
-    return with_holm(pd.DataFrame(rows), ["data_set", "task"]) if rows else pd.DataFrame()
+        for pair in itertools.combinations(sorted(by_model, key=natural_key), 2):
+            if by_model[list(pair)].notna().all(axis=1).any():
+                tables.append(
+                    _difference(by_model, pair, task, settings).assign(data_set=data_set, task=task)
+                )
+    if not tables:
+        return pd.DataFrame()
+    table = pd.concat(tables, ignore_index=True).rename(columns={"first": "model", "second": "other"})
+    columns = ["model", "other", "data_set", "task", "n", "estimate", "conf_low", "conf_high"]
+    return with_holm(table[[*columns, "p_value", "note"]], ["data_set", "task"])
+
+
+def _difference(by_model: pd.DataFrame, pair: Pair, task: str, settings: Settings) -> pd.DataFrame:
+    rng = generator(settings.seed, "stereotypes", task, "difference")
+
+    def bootstrap(found: Differences) -> Bounds:
+        draws = resampled_means(found.by_pair()[pair], settings.resamples, rng)
+        return bootstrap_t_interval(np.where(found.error, found.mean, np.nan), draws, found.n_clusters)
+
+    return compare_pairs(
+        by_model,
+        [pair],
+        by_model.index.get_level_values("cluster"),
+        equal_clusters=True,
+        interval=bootstrap,
+        test=lambda found: [_test(found.by_pair()[pair], task, settings.resamples, rng)],
+        limit=100,
+    )

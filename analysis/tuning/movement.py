@@ -21,9 +21,8 @@ def movement(codes: pd.DataFrame, reference: CulturalMap, settings: Settings) ->
         return {}
     wide = points.pivot(index="wording", columns="stage", values=AXES).rename_axis("question")
     shift = pd.DataFrame({"measure": axis} | compare(wide[axis], settings) for axis in AXES)
-    shift = shift.drop(columns=shift.filter(like="relative").columns).assign(
-        p_adjusted=holm(shift["p_value"])
-    )
+    shift = shift.drop(columns=shift.filter(like="relative").columns)
+    shift["p_adjusted"] = holm(shift["p_value"])
     return {
         "tuning_points": points,
         "tuning_shift": shift.assign(verdict=verdicts(shift, len(AXES))),

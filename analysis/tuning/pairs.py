@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from ..settings import Settings
-from ..stats.intervals import ALPHA, percentile_interval, t_interval
+from ..stats.intervals import ALPHA, Bounds, percentile_interval, t_interval
+from ..stats.paired import compare_pairs
 from ..stats.resampling import generator, observed_and_resampled, weighted_means
 from ..stats.tests import wilcoxon
 
@@ -39,23 +41,26 @@ def compare(pairs: pd.DataFrame, settings: Settings, has_true_zero: bool = False
     that a paired t test on this many questions would find four times in five.
     """
     means = pairs.groupby("question")[STAGES].mean()
-    differences, n = means["tuned"] - means["base"], len(means)
+    change = compare_pairs(
+        means,
+        [("tuned", "base")],
+        interval=lambda found: _t_interval(found.mean, found.error, found.n_clusters),
+        test=lambda found: [wilcoxon(each) for each in found.by_pair().values()],
+    ).iloc[0]
+    n = len(means)
     row: dict[str, Any] = {"n": n}
     for stage in STAGES:
         row |= mean_with_interval(means[stage], stage, f"{stage}_")
-    row |= mean_with_interval(differences, "estimate", "")
+    row |= dict(change[["estimate", "conf_low", "conf_high"]])
     draws = weighted_means(question_counts(n, settings), means.to_numpy()) if has_true_zero and n else None
-    test = wilcoxon(differences)
-    return row | {
-        **relative_change(row, draws),
-        "detectable": (
-            stats.t.ppf([1 - ALPHA / 2, POWER], n - 1).sum() * differences.sem() if n > 1 else np.nan
-        ),
-        "statistic": test.statistic,
-        "p_value": test.p_value,
-        "effect_size": test.effect_size,
-        "note": test.note,
-    }
+    detectable = stats.t.ppf([1 - ALPHA / 2, POWER], n - 1).sum() * (means["tuned"] - means["base"]).sem()
+    row |= relative_change(row, draws) | {"detectable": detectable}
+    return row | dict(change[["statistic", "p_value", "effect_size", "note"]])
+
+
+def _t_interval(mean: ArrayLike, error: ArrayLike, n: ArrayLike) -> Bounds:
+    """Nothing but zeros gives no interval, rather than one that claims certainty."""
+    return t_interval(mean, np.where(np.logical_or(mean, error), error, np.nan), n)
 
 
 def from_draws(draws: np.ndarray, n: int) -> dict[str, Any]:
@@ -69,8 +74,7 @@ def from_draws(draws: np.ndarray, n: int) -> dict[str, Any]:
 
 
 def mean_with_interval(values: pd.Series, name: str, prefix: str) -> dict[str, float]:
-    # Nothing but zeros gives no interval, rather than one that claims certainty.
-    low, high = t_interval(values.mean(), values.sem() if values.any() else np.nan, len(values))
+    low, high = _t_interval(values.mean(), values.sem(), len(values))
     return {name: values.mean(), f"{prefix}conf_low": float(low), f"{prefix}conf_high": float(high)}
 
 
