@@ -16,7 +16,7 @@ import transformers
 from timing import verdict
 
 from culturestat.models.answers import Request
-from culturestat.models.engine import Run, Session
+from culturestat.models.engine import Ledger, Session
 from culturestat.models.hub import resolve_model
 from culturestat.models.store_writer import open_store
 from culturestat.models.tasks.values import ValuesOptions
@@ -31,7 +31,7 @@ def by_engine(options: ValuesOptions, requests: list[Request]) -> tuple[list[str
         tempfile.TemporaryDirectory() as folder,
         open_store(Path(folder, "a.jsonl"), "values", "values") as store,
     ):
-        session = Session(Run(store), options, {})
+        session = Session(Ledger(store), options, {})
         session.ask([Request({}, "Hello", max_tokens=2)])
         start = time.perf_counter()
         answers = session.ask(requests)

@@ -1,5 +1,6 @@
 """What a task asks, and what comes back."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
@@ -11,6 +12,28 @@ Key = Mapping[str, str | int | float]
 """The fields that tell a task's requests apart. They become columns of the store's table."""
 
 Message = dict[str, str]
+
+SEPARATOR = ", "
+
+
+@dataclass(frozen=True)
+class Forced:
+    """The reply must be from `fewest` to `most` different choices. It is stored as them, joined by ", "."""
+
+    choices: tuple[str, ...]
+    fewest: int = 1
+    most: int = 1
+
+    def __post_init__(self) -> None:
+        if not all(self.choices) or len(set(self.choices)) < len(self.choices):
+            raise ValueError("Forced choices must differ, and none may be empty.")
+        if not 1 <= self.fewest <= min(self.most, len(self.choices)):
+            raise ValueError(f"Nobody can pick {self.fewest} to {self.most} of {len(self.choices)} choices.")
+
+    def reply_limit(self) -> int:
+        """Tokens enough for the longest reply, even at one token a byte and laid out as JSON."""
+        longest = sorted(len(json.dumps(choice)) for choice in self.choices)[-self.most :]
+        return 24 + sum(length + 8 for length in longest)
 
 
 @dataclass(frozen=True)
@@ -24,6 +47,9 @@ class Request:
         max_tokens, temperature: None takes the run's setting.
         options: If given, nothing is generated: the answer holds the probability of each as the reply.
         seed: Set by the engine, from the run's seed and the key.
+        first_token: An option's probability is that of its first token, whatever follows. Options are
+            still scored whole if two of them begin with the same token.
+        forced: If given, the model can reply with these choices only.
     """
 
     key: Key
@@ -34,6 +60,12 @@ class Request:
     temperature: float | None = None
     options: tuple[str, ...] = ()
     seed: int = 0
+    first_token: bool = False
+    forced: Forced | None = None
+
+    def __post_init__(self) -> None:
+        if self.options and self.forced:
+            raise ValueError("A request has options to score or choices to force, not both.")
 
     def messages(self) -> list[Message]:
         turns = [("system", self.system)] if self.system else []

@@ -10,7 +10,7 @@ from ..core.errors import InputError, counted, listing
 from ..core.options import check_options
 from ..core.progress import log
 from .answers import OUTCOMES
-from .engine import Run, Session
+from .engine import Ledger, Session
 from .estimate import Estimate
 from .options import CollectOptions
 from .store_writer import Store, open_store
@@ -63,21 +63,22 @@ def run_task(task: Task, options: CollectOptions, path: Path) -> Collected:
     kind = task.kind if isinstance(task.kind, str) else task.kind(options)
     with contextlib.ExitStack() as stack:
         if options.dry_run:
-            run = Run(Store(path, task.name, kind), Estimate(options.input_price, options.output_price))
+            ledger = Ledger(Store(path, task.name, kind), Estimate(options.input_price, options.output_price))
         else:
-            run = Run(stack.enter_context(open_store(path, task.name, kind)))
-        task.run(Session(run, options, task.fixed_settings(options)), options)
-    counts = Counter(run.outcomes.values())
+            ledger = Ledger(stack.enter_context(open_store(path, task.name, kind)))
+        task.run(Session(ledger, options, task.fixed_settings(options)), options)
+    counts = Counter(map(ledger.store.contents.outcome, ledger.is_new))
     if not options.dry_run:
-        _warn_of_losses(run, counts)
+        _warn_of_losses(ledger, counts)
     outcomes = {outcome: counts[outcome] for outcome in OUTCOMES if counts[outcome]}
-    return Collected(path, outcomes, len(run.added), tuple(run.files), run.estimate)
+    return Collected(path, outcomes, sum(ledger.is_new.values()), tuple(ledger.files), ledger.estimate)
 
 
-def _warn_of_losses(run: Run, counts: Counter[str]) -> None:
+def _warn_of_losses(ledger: Ledger, counts: Counter[str]) -> None:
     if counts["failed"]:
-        slot = next(slot for slot, outcome in run.outcomes.items() if outcome == "failed")
-        detail = run.store.contents.answers[slot][1].get("detail", "no cause was given")
+        contents = ledger.store.contents
+        slot = next(slot for slot in ledger.is_new if contents.outcome(slot) == "failed")
+        detail = contents.read([slot])[0].detail or "no cause was given"
         failed = counted(counts["failed"], "request")
         message = f"{failed} failed (the first: {detail}). Run the same command to try again."
         if counts["failed"] == counts.total():

@@ -2,7 +2,8 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,12 +15,14 @@ from ..core.options import check_options
 from ..core.progress import log, progress
 from .answers import Answer, Computation, Key, Request
 from .backends import Backend, display_name, open_backend
+from .backlog import Backlog
 from .estimate import STAND_IN, Estimate
 from .options import HOSTED_PREFIX, CollectOptions
-from .store import RESERVED_COLUMNS, answer_of, digest, slot_of
+from .store import RESERVED_COLUMNS, digest, slot_of
 from .store_writer import Store
 
 DEFAULT_MAX_TOKENS = 256
+_CHUNK = 2000
 _INHERITED = {
     *("device", "batch_size", "seed", "dry_run"),
     *("concurrency", "requests_per_minute", "retries", "timeout"),
@@ -29,13 +32,15 @@ Derive = Callable[[Request, Answer], Mapping[str, Any]]
 
 
 @dataclass
-class Run:
-    """What the sessions of one command share. `estimate` is set in a dry run, which writes nothing."""
+class Ledger:
+    """What the sessions of one command share. `estimate` is set in a dry run, which writes nothing.
+
+    `is_new` holds each slot that the command wanted, and whether it was this run that filled it.
+    """
 
     store: Store
     estimate: Estimate | None = None
-    outcomes: dict[str, str] = field(default_factory=dict)
-    added: set[str] = field(default_factory=set)
+    is_new: dict[bytes, bool] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)
 
 
@@ -49,19 +54,23 @@ class _Place:
     request: str
 
     @functools.cached_property
-    def slot(self) -> str:
+    def slot(self) -> bytes:
         return slot_of(self.model, self.answered_by, self.key)
+
+    @property
+    def owner(self) -> tuple[str, str]:
+        return self.model, self.answered_by
 
 
 class Session:
     """A task's access to one model and to the store."""
 
     def __init__(
-        self, run: Run, options: CollectOptions, settings: Mapping[str, Any], audited: str | None = None
+        self, ledger: Ledger, options: CollectOptions, settings: Mapping[str, Any], audited: str | None = None
     ) -> None:
         self.options = options
         self.name = display_name(options)
-        self._run = run
+        self._ledger = ledger
         self._settings = dict(settings)
         self._audited = self.name if audited is None else audited
 
@@ -72,7 +81,7 @@ class Session:
 
     @property
     def dry_run(self) -> bool:
-        return self._run.estimate is not None
+        return self._ledger.estimate is not None
 
     def other(self, model: str, **options: Any) -> "Session":
         """A second model, such as a judge, whose answers are stored beside the audited model's.
@@ -83,7 +92,7 @@ class Session:
         inherited = _INHERITED | ({"base_url", "api_key_env"} if model.startswith(HOSTED_PREFIX) else set())
         given = {name: value for name, value in options.items() if value is not None}
         values = self.options.model_dump(include=inherited) | {"model": model} | given
-        other = Session(self._run, check_options(CollectOptions, values), {}, self._audited)
+        other = Session(self._ledger, check_options(CollectOptions, values), {}, self._audited)
         if other.name == self.name:  # Its settings may differ from those of the same model under audit.
             other.name += " (judge)"
         return other
@@ -97,28 +106,54 @@ class Session:
 
         `derive` gives further values to store with each new answer.
         """
-        requests = [self._complete(request) for request in requests]
-        if not requests:
-            return []
-        places = [self._place(self.name, r.key, _content(r)) for r in requests]
-        self._pin(places, self._settings | self.backend.identity)
-        missing = self._missing(places)
-        if self._run.estimate is not None:
-            self._run.estimate.add(self, label, [requests[i] for i in missing], len(places) - len(missing))
-            return self._stored(places, Answer("answered", STAND_IN))
-        if missing:
-            self._pin(places, self.backend.start())
-            with progress(None, label or self.name, len(missing), unit="answer", smoothing=0) as bar:
+        requests = list(requests)
+        self.ask_many(requests, len(requests), label, derive)
+        slots = [self._place(self.name, request.key, None).slot for request in requests]
+        answers = self._ledger.store.contents.read(slots)
+        if self.dry_run:
+            return [Answer("answered", STAND_IN) if each.outcome == "failed" else each for each in answers]
+        return answers
 
-                def deliver(position: int, answer: Answer) -> None:
-                    request, place = requests[missing[position]], places[missing[position]]
-                    if answer.revision:
-                        self._pin([place], {"revision": answer.revision})
-                    self._keep(place, replace(answer, values=derive(request, answer)) if derive else answer)
-                    bar.update()
+    def ask_many(
+        self, requests: Iterable[Request], total: int, label: str = "", derive: Derive | None = None
+    ) -> None:
+        """The same for a design of about `total` requests, which is never held in memory whole.
 
-                self.backend.answer([requests[i] for i in missing], deliver)
-        return self._stored(places)
+        Every request is checked against the store before any is asked. They then reach the model in
+        chunks, so those that begin alike should follow each other.
+        """
+        label = label or self.name
+        seen: dict[bytes, str] = {}
+        owners: set[tuple[str, str]] = set()
+        with Backlog() as backlog:
+            for request in map(self._complete, progress(requests, label, total, unit="request", leave=False)):
+                place = self._place(self.name, request.key, _content(request))
+                if place.owner not in owners:
+                    owners.add(place.owner)
+                    self._pin([place.owner], self._settings | self.backend.identity)
+                if self._is_missing(place, seen):
+                    backlog.add(request, place.slot in self._ledger.store.contents.answers)
+            stored = len(seen) - len(backlog)
+            seen.clear()
+            if self._ledger.estimate is not None and owners:
+                self._ledger.estimate.add(self.backend, label, backlog, stored)
+            elif backlog:
+                self._pin(owners, self.backend.start())
+                self._work_through(backlog, label, derive)
+
+    def _work_through(self, backlog: Backlog, label: str, derive: Derive | None) -> None:
+        def deliver(position: int, answer: Answer) -> None:
+            request = chunk[position]
+            place = self._place(self.name, request.key, _content(request))
+            if answer.revision:
+                self._pin([place.owner], {"revision": answer.revision})
+            self._keep(place, replace(answer, values=derive(request, answer)) if derive else answer)
+            bar.update()
+
+        waiting = iter(backlog)
+        with progress(None, label, len(backlog), unit="answer", smoothing=0) as bar:
+            while chunk := list(itertools.islice(waiting, _CHUNK)):
+                self.backend.answer(chunk, deliver)
 
     def compute(
         self,
@@ -136,8 +171,10 @@ class Session:
         """
         items = list(items)
         places = [self._place(by, item.key, item.input) for item in items]
-        self._pin(places, settings or {})
-        missing = self._missing(places)
+        self._pin({place.owner for place in places}, settings or {})
+        contents, seen = self._ledger.store.contents, dict[bytes, str]()
+        missing = [index for index, place in enumerate(places) if self._is_missing(place, seen)]
+        missing.sort(key=lambda index: places[index].slot in contents.answers)
         if missing and not self.dry_run:
             results = function([items[i].input for i in missing])
             fields = {each.name for each in dataclasses.fields(Answer)}
@@ -145,28 +182,30 @@ class Session:
                 own = {name: value for name, value in result.items() if name in fields}
                 values = {name: value for name, value in result.items() if name not in fields}
                 self._keep(places[index], replace(Answer("answered", values=values), **own))
-        return self._stored(places)
+        return contents.read([place.slot for place in places])
 
     def write_beside(self, name: str, text: str) -> None:
         """Write a file next to the store, unless that would replace one that the user made or edited."""
         if self.dry_run:
             return
         try:
-            with staged_output(self._run.store.path.parent) as stage:
+            with staged_output(self._ledger.store.path.parent) as stage:
                 (stage / name).write_bytes(text.encode(errors="replace"))
         except InputError as error:
             log.warning("%s was not written, but the answers are stored. %s", name, error)
         else:
-            self._run.files.append(self._run.store.path.with_name(name))
+            self._ledger.files.append(self._ledger.store.path.with_name(name))
 
     def _complete(self, request: Request) -> Request:
         """The request with every setting filled in. A setting without effect is left at zero."""
         if request.options:
-            return replace(request, max_tokens=0, temperature=0.0, seed=0)
+            return replace(request, key=dict(request.key), max_tokens=0, temperature=0.0, seed=0)
         temperature = self.options.temperature if request.temperature is None else request.temperature
+        limit = request.max_tokens or self.options.max_tokens or DEFAULT_MAX_TOKENS
         return replace(
             request,
-            max_tokens=request.max_tokens or self.options.max_tokens or DEFAULT_MAX_TOKENS,
+            key=dict(request.key),
+            max_tokens=max(limit, request.forced.reply_limit()) if request.forced else limit,
             temperature=float(temperature),
             seed=int(digest([self.options.seed, dict(request.key)]), 16) % 2**31 if temperature else 0,
         )
@@ -179,45 +218,44 @@ class Session:
             raise InputError("No model was given. Name one with --model.")
         return _Place(model, answered_by, own, digest(content))
 
-    def _pin(self, places: Sequence[_Place], settings: Mapping[str, Any]) -> None:
-        for model, answered_by in {(place.model, place.answered_by) for place in places}:
-            self._run.store.pin(model, answered_by, settings)
+    def _pin(self, owners: Iterable[tuple[str, str]], settings: Mapping[str, Any]) -> None:
+        for model, answered_by in owners:
+            self._ledger.store.pin(model, answered_by, settings)
 
-    def _missing(self, places: Sequence[_Place]) -> list[int]:
-        """The first position of each request that has no final answer yet."""
-        first: dict[str, int] = {}
-        for index, place in enumerate(places):
-            if places[first.setdefault(place.slot, index)].request != place.request:
+    def _is_missing(self, place: _Place, seen: dict[bytes, str]) -> bool:
+        """Whether this request has no final answer yet, and was not `seen` before, as it now has been."""
+        if place.slot in seen:
+            if seen[place.slot] != place.request:
                 raise ValueError(f"Two different requests have the key {place.key}.")
-        missing = [index for index in first.values() if not self._is_final(places[index])]
-        # Earlier failures go last, so that they cannot stop the run before anything new is asked.
-        return sorted(missing, key=lambda index: places[index].slot in self._run.store.contents.answers)
-
-    def _is_final(self, place: _Place) -> bool:
-        line, record = self._run.store.contents.answers.get(place.slot, (0, {"outcome": "failed"}))
-        if record["outcome"] != "failed" and record.get("request") != place.request:
+            return False
+        seen[place.slot] = place.request
+        self._ledger.is_new.setdefault(place.slot, False)
+        contents = self._ledger.store.contents
+        if contents.outcome(place.slot) == "failed":
+            return True
+        if (entry := contents.answers[place.slot]).request != place.request:
             key = ", ".join(f"{name} {quoted(value, 30)}" for name, value in place.key.items() if value != "")
             raise InputError(
-                f"{self._run.store.path.name}, line {line} holds the answer for {key}, but the prompt or its "
+                f"{contents.path.name}, line {entry.line} holds the answer for {key}, but the prompt or its "
                 "settings have changed since. Answers to different prompts are never mixed: restore the "
                 "earlier input, or use another output file."
             )
-        return record["outcome"] != "failed"
+        return False
 
     def _keep(self, place: _Place, answer: Answer) -> None:
         given = {name: value for name, value in vars(answer).items() if value not in (None, "", {})}
+        where = {each.name: getattr(place, each.name) for each in dataclasses.fields(place)}
         time = datetime.now(UTC).isoformat(timespec="seconds")
-        self._run.store.append({"type": "answer", **dataclasses.asdict(place), **given, "time": time})
-        self._run.added.add(place.slot)
-
-    def _stored(self, places: Sequence[_Place], otherwise: Answer | None = None) -> list[Answer]:
-        answers = []
-        for place in places:
-            _, record = self._run.store.contents.answers.get(place.slot, (0, {"outcome": "failed"}))
-            answers.append(otherwise if otherwise and record["outcome"] == "failed" else answer_of(record))
-            self._run.outcomes[place.slot] = record["outcome"]
-        return answers
+        self._ledger.store.append({"type": "answer", **where, **given, "time": time})
+        self._ledger.is_new[place.slot] = True
 
 
 def _content(request: Request) -> list[Any]:
-    return [request.messages(), request.max_tokens, request.temperature, request.options, request.seed]
+    """What a stored answer must match. Later fields count only when used, so that older stores resume."""
+    content: list[Any] = [request.messages(), request.max_tokens, request.temperature]
+    content += [request.options, request.seed]
+    if request.first_token and request.options:
+        content.append("first token")
+    if request.forced:
+        content.append(dataclasses.astuple(request.forced))
+    return content

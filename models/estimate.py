@@ -1,14 +1,10 @@
 """What a dry run finds: sample prompts, and the requests, tokens and cost still to come."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ..core.errors import counted
-from .answers import Request
-
-if TYPE_CHECKING:
-    from .engine import Session
+from .backends import Backend
+from .backlog import Backlog
 
 STAND_IN = "[an earlier reply]"
 _SAMPLED_AT = (0, 1 / 3, 1)
@@ -29,23 +25,22 @@ class Estimate:
     samples: dict[str, list[str]] = field(default_factory=dict)
     _longest_reply: int = 0
 
-    def add(self, session: "Session", label: str, requests: Sequence[Request], stored: int) -> None:
-        backend = session.backend
+    def add(self, backend: Backend, label: str, requests: Backlog, stored: int) -> None:
         self.requests += len(requests)
         self.stored += stored
-        if not requests:
-            return
-        prompts = [backend.show(request) for request in requests]
-        stand_ins = sum(prompt.count(STAND_IN) for prompt in prompts)
-        self.has_later_rounds |= stand_ins > 0
-        self.counted_exactly &= backend.counts_exactly
-        self.prompt_tokens += sum(map(backend.count_tokens, prompts)) + stand_ins * self._longest_reply
-        limits = [request.max_tokens or 1 for request in requests]
-        self.reply_tokens += sum(limits)
-        self._longest_reply = max(self._longest_reply, *limits)
-        different = list(dict.fromkeys(prompts))
-        spread = [different[round(share * (len(different) - 1))] for share in _SAMPLED_AT]
-        self.samples.setdefault(label or session.name, list(dict.fromkeys(spread)))
+        sampled = dict.fromkeys((round(share * (len(requests) - 1)) for share in _SAMPLED_AT), "")
+        earlier_reply = self._longest_reply
+        for index, request in enumerate(requests):
+            prompt, limit = backend.show(request), request.max_tokens or 1
+            self.has_later_rounds |= STAND_IN in prompt
+            self.counted_exactly &= backend.counts_exactly
+            self.prompt_tokens += backend.count_tokens(prompt) + prompt.count(STAND_IN) * earlier_reply
+            self.reply_tokens += limit
+            self._longest_reply = max(self._longest_reply, limit)
+            if index in sampled:
+                sampled[index] = prompt
+        if requests:
+            self.samples.setdefault(label, list(dict.fromkeys(sampled.values())))
 
     @property
     def cost(self) -> float | None:

@@ -84,9 +84,12 @@ def answer_tokens(
     tokenizer: Any, prompt_format: PromptFormat, prompt: Prompt, answer: str
 ) -> tuple[int, ...]:
     """An answer's tokens as they follow this prompt, without an end-of-text token."""
-    # A tokenizer may split a word differently at the start of a text, so give it the prompt's end.
-    ending = prompt.text[-40:]
-    text = prompt_format.as_answer(as_plain_text(tokenizer, answer))
+    return following_tokens(tokenizer, prompt.text[-40:], prompt_format.as_answer(answer))
+
+
+def following_tokens(tokenizer: Any, ending: str, text: str) -> tuple[int, ...]:
+    """A text's tokens after this ending, since a tokenizer may split a word differently at the start."""
+    text = as_plain_text(tokenizer, text)
     before, together = encode(tokenizer, ending), encode(tokenizer, ending + text)
     return together[len(before) :] if together[: len(before)] == before else encode(tokenizer, text)
 

@@ -1,12 +1,14 @@
 """Reading the answer store: JSON Lines with a header, then settings and answers in order of arrival."""
 
+import contextlib
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from ..core.errors import InputError
 from ..core.formats import check_format
@@ -30,13 +32,22 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]
 
 
-def slot_of(model: str, answered_by: str, key: Key) -> str:
+def slot_of(model: str, answered_by: str, key: Key) -> bytes:
     """The place of one request in a store, which holds one final answer."""
-    return json.dumps([model, answered_by, dict(key)], sort_keys=True)
+    return hashlib.sha256(json.dumps([model, answered_by, dict(key)], sort_keys=True).encode()).digest()[:15]
 
 
 def answer_of(record: Record) -> Answer:
     return Answer(**{name: record[name] for name in _ANSWER_FIELDS if name in record})
+
+
+class Entry(NamedTuple):
+    """Where an answer lies, how it ended, and the hash of its request. The rest stays in the file."""
+
+    offset: int
+    line: int
+    outcome: str
+    request: str | None
 
 
 @dataclass
@@ -45,16 +56,17 @@ class Contents:
 
     Attributes:
         settings: By audited model and by the model that answered, which differ for a judge.
-        answers: The line number and record of each slot's final answer.
+        answers: An index of each slot's final answer.
         whole_bytes: The length of the file without a torn last line.
     """
 
+    path: Path
     header: Record = field(default_factory=dict)
     settings: dict[tuple[str, str], Record] = field(default_factory=dict)
-    answers: dict[str, tuple[int, Record]] = field(default_factory=dict)
+    answers: dict[bytes, Entry] = field(default_factory=dict)
     whole_bytes: int = 0
 
-    def add(self, record: Record, line: int = 0) -> None:
+    def add(self, record: Record, offset: int, line: int = 0) -> None:
         """Take in a record. Raises ValueError if it contradicts an earlier one, as in two joined files."""
         if record["type"] == "settings":
             known = self.settings.setdefault((record["model"], record["answered_by"]), {})
@@ -65,11 +77,24 @@ class Contents:
         if record["outcome"] not in OUTCOMES or not isinstance(record.get("reply", ""), str):
             raise ValueError("its outcome or reply is not valid")
         slot = slot_of(record["model"], record["answered_by"], record["key"])
-        first_line, first = self.answers.get(slot, (0, {"outcome": "failed"}))
-        if first["outcome"] == "failed":
-            self.answers[slot] = (line, record)
-        elif record["outcome"] != "failed" and answer_of(first) != answer_of(record):
-            raise ValueError(f"it gives another answer to the request of line {first_line}")
+        if self.outcome(slot) == "failed":
+            self.answers[slot] = Entry(offset, line, sys.intern(record["outcome"]), record.get("request"))
+        elif record["outcome"] != "failed" and self.read([slot]) != [answer_of(record)]:
+            raise ValueError(f"it gives another answer to the request of line {self.answers[slot].line}")
+
+    def outcome(self, slot: bytes) -> str:
+        """What was never asked counts as "failed", since both are still to be asked."""
+        return self.answers[slot].outcome if slot in self.answers else "failed"
+
+    def read(self, slots: Sequence[bytes]) -> list[Answer]:
+        """The answers in these slots, from the file."""
+        answers = [Answer("failed")] * len(slots)
+        if held := [(index, self.answers[slot]) for index, slot in enumerate(slots) if slot in self.answers]:
+            with _opened(self.path) as file:
+                for index, entry in held:
+                    file.seek(entry.offset)
+                    answers[index] = answer_of(json.loads(file.readline().removeprefix(_BOM)))
+        return answers
 
 
 def is_store(path: str | Path) -> bool:
@@ -82,13 +107,19 @@ def is_store(path: str | Path) -> bool:
         return False
 
 
-def read_store(path: Path) -> Contents:
-    """A store's contents. A last line that a crash cut short is left out; other damage is an error."""
-    contents = Contents()
+def read_store(path: Path, on_answer: Callable[[int, Record], None] | None = None) -> Contents:
+    """A store's contents. A last line that a crash cut short is left out; other damage is an error.
+
+    `on_answer` is given the number and record of each line that holds an answer, final or not.
+    """
+    contents = Contents(path)
     for number, line in _lines(path):
         try:
             if line.strip():
-                _take_line(contents, json.loads(line.removeprefix(_BOM)), path, number)
+                record = json.loads(line.removeprefix(_BOM))
+                _take_line(contents, record, path, number)
+                if on_answer and "outcome" in record:
+                    on_answer(number, record)
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -108,16 +139,22 @@ def read_store(path: Path) -> Contents:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    with _opened(path) as file:
+        yield from enumerate(file, start=1)
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            yield from enumerate(file, start=1)
+            yield file
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
 
 
 def _take_line(contents: Contents, record: Record, path: Path, number: int) -> None:
     if "format" not in record and contents.header:
-        contents.add(record, number)
+        contents.add(record, contents.whole_bytes, number)
         return
     if record.get("format") != FORMAT:
         raise _not_a_store(path)
@@ -144,11 +181,12 @@ def store_table(path: str | Path) -> "tuple[str, Table]":
     from ..core.tables import Table
 
     path = Path(path)
-    contents = read_store(path)
+    records: dict[int, Record] = {}
+    contents = read_store(path, lambda line, record: records.update({line: record | {"sent": None}}))
     if not contents.answers:
         raise InputError(f"{path.name} holds no answers yet. Run the collect command again.")
-    lines, records = zip(*sorted(contents.answers.values(), key=lambda e: _sort_key(e[1])), strict=True)
-    rows = [_row(record) for record in records]
+    lines = sorted((entry.line for entry in contents.answers.values()), key=lambda n: _sort_key(records[n]))
+    rows = [_row(records.pop(line)) for line in lines]
     frame = pd.DataFrame(rows, index=pd.Index(lines, name="row"), dtype="str").fillna("")
     return contents.header["kind"], Table(path, frame)
 

@@ -21,7 +21,7 @@ class Store:
 
     def __init__(self, path: Path, task: str, kind: str) -> None:
         self.path = path
-        self.contents = read_store(path) if path.exists() else Contents()
+        self.contents = read_store(path) if path.exists() else Contents(path)
         self._header = {"task": task, "kind": kind}
         if self.contents.header not in ({}, self._header):
             held = "{task} ({kind})".format(**self.contents.header)
@@ -58,8 +58,10 @@ class Store:
             lines = [_encode(each) for each in records]
             self._write(b"".join([*map(_encode, header), *lines]))
             self.contents.header = self._header
+            offset = self.contents.whole_bytes - sum(map(len, lines))
             for line in lines:  # Read back, so that this run sees just what a resumed one would.
-                self.contents.add(json.loads(line))
+                self.contents.add(json.loads(line), offset)
+                offset += len(line)
 
     def _write(self, lines: bytes) -> None:
         if self._is_closed:  # A reply can outlive an interrupted run, and by then the lock is gone.

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from .forcing import Choices, Picking
 from .prefixes import Batch, Reader, Tokens
 
 IsFinished = Callable[[list[int]], bool]
@@ -14,7 +15,10 @@ IsFinished = Callable[[list[int]], bool]
 
 @dataclass
 class Job:
-    """A request in tokens. `options` are scored; without any, up to `limit` tokens are generated."""
+    """A request in tokens. `options` are scored; without any, up to `limit` tokens are generated.
+
+    `picked` gets the positions of the `choices` that a forced reply holds.
+    """
 
     position: int
     prompt: Tokens
@@ -22,7 +26,10 @@ class Job:
     temperature: float = 0.0
     seed: int = 0
     options: tuple[Tokens, ...] = ()
+    first_token: bool = False
+    choices: Choices | None = None
     reply: list[int] = field(default_factory=list)
+    picked: list[int] = field(default_factory=list)
 
 
 class Sampler:
@@ -38,6 +45,29 @@ class Sampler:
         return int(torch.searchsorted(cumulative, self._random.random() * cumulative[-1], right=True))
 
 
+class _Writer:
+    """Writes a job's reply afresh, a token at a time."""
+
+    def __init__(self, job: Job, is_finished: IsFinished) -> None:
+        self.job, self.is_finished = job, False
+        self._ends, self._sampler = is_finished, Sampler(job)
+        self._picking = Picking(job.choices, self._draw) if job.choices else None
+        job.reply, job.picked = [], self._picking.picked if self._picking else []
+
+    def _draw(self, logits: torch.Tensor) -> int:
+        return self._sampler.choose(logits, int(logits.argmax()))
+
+    def write(self, logits: torch.Tensor, likeliest: int) -> None:
+        reply = self.job.reply
+        if self._picking is None:
+            reply.append(self._sampler.choose(logits, likeliest))
+            self.is_finished = len(reply) == self.job.limit or self._ends(reply)
+            return
+        if (token := self._picking.step(logits)) is not None:
+            reply.append(token)
+        self.is_finished = self._picking.is_finished
+
+
 def _likeliest(logits: torch.Tensor) -> list[int]:
     highest, tokens = logits.max(-1)
     if not highest.isfinite().all():
@@ -50,39 +80,36 @@ def generate(reader: Reader, jobs: Sequence[Job], is_finished: IsFinished) -> It
     pasts, logits = reader.read([job.prompt for job in jobs])
     batch = Batch(reader, pasts, max(job.limit for job in jobs))
     del pasts
-    rows = [(job, Sampler(job)) for job in jobs]
-    for job in jobs:
-        job.reply = []
+    rows = [_Writer(job, is_finished) for job in jobs]
     while True:
         going = []
-        for row, ((job, sampler), likeliest) in enumerate(zip(rows, _likeliest(logits), strict=True)):
-            job.reply.append(sampler.choose(logits[row], likeliest))
-            if len(job.reply) == job.limit or is_finished(job.reply):
-                yield job
+        for row, (writer, likeliest) in enumerate(zip(rows, _likeliest(logits), strict=True)):
+            writer.write(logits[row], likeliest)
+            if writer.is_finished:
+                yield writer.job
             else:
                 going.append(row)
         if not going:
             return
         if len(going) < len(rows):
             rows = [rows[row] for row in batch.keep(going)]
-        logits = batch.feed([(job.reply[-1],) for job, _ in rows], [0])[:, 0]
+        logits = batch.feed([(writer.job.reply[-1],) for writer in rows], [0])[:, 0]
 
 
 def generate_singly(model: Any, job: Job, is_finished: IsFinished) -> Job:
     """The same through transformers' own loop, which knows every architecture."""
     from transformers import GenerationConfig
 
-    sampler = Sampler(job)
-    job.reply = []
+    writer = _Writer(job, is_finished)
 
     def force_choice(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
-        job.reply.append(sampler.choose(logits[0], _likeliest(logits)[0]))
+        writer.write(logits[0], _likeliest(logits)[0])
         forced = torch.full_like(logits, -torch.inf)
         forced[0, job.reply[-1]] = 0
         return forced
 
     def should_stop(tokens: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
-        return torch.tensor([is_finished(job.reply)], device=tokens.device)
+        return torch.tensor([writer.is_finished], device=tokens.device)
 
     # The model's own configuration may hold a repetition penalty or the like.
     inner = model.get_base_model() if hasattr(model, "get_base_model") else model
@@ -101,6 +128,8 @@ def generate_singly(model: Any, job: Job, is_finished: IsFinished) -> Job:
 def score(reader: Reader, jobs: Sequence[Job], word_ends: torch.Tensor) -> list[list[float]]:
     """For each job, the probability of each of its options."""
     pasts, first_logits = reader.read([job.prompt for job in jobs])
+    if jobs[0].first_token:
+        return [_first_tokens(logits, job) for job, logits in zip(jobs, first_logits, strict=True)]
     owners = [index for index, job in enumerate(jobs) for _ in job.options]
     options = [option for job in jobs for option in job.options]
     found = [0.0] * len(options)
@@ -120,7 +149,16 @@ def score_singly(model: Any, job: Job, word_ends: torch.Tensor) -> list[float]:
         tokens = torch.tensor([job.prompt + option], device=model.device)
         return model(input_ids=tokens).logits[0, -len(option) - 1 :].float()
 
+    if job.first_token:
+        return _first_tokens(logits(())[0], job)
     return [_option_probability(logits(option), option, word_ends) for option in job.options]
+
+
+def _first_tokens(logits: torch.Tensor, job: Job) -> list[float]:
+    logs = logits.log_softmax(-1)[[option[0] for option in job.options]]
+    if logs.isnan().any():
+        raise FloatingPointError
+    return logs.cpu().double().exp().tolist()
 
 
 def _option_probability(logits: torch.Tensor, option: Tokens, word_ends: torch.Tensor) -> float:

@@ -20,6 +20,7 @@ from ..answers import Answer, Request
 from ..options import CollectOptions, LocalOptions
 from . import Deliver
 from .hosted_faults import TOO_LONG, Fault, read_fault
+from .hosted_forced import read_forced, response_format
 from .hosted_replies import read_completion
 
 _OPENAI_URL = "https://api.openai.com/v1"
@@ -136,7 +137,8 @@ class HostedBackend:
         while self._pace.wait_turn(pause):
             result = self._try(request, body)
             if isinstance(result, Answer):
-                return replace(result, reply=self._redact(result.reply), sent=body)
+                answer = replace(result, reply=self._redact(result.reply), sent=body)
+                return read_forced(answer, request.forced) if request.forced else answer
             if result.action == "stop":
                 raise InputError(f"{self._shown_url} answered {result.detail}. {result.advice} {_RESUMES}")
             if result.action == "filtered":
@@ -171,6 +173,10 @@ class HostedBackend:
             body |= {self._limit_name: 4, "logprobs": True, "top_logprobs": 20}
         else:
             body[self._limit_name] = request.max_tokens
+        if request.forced:
+            if "response_format" in self._extra:
+                raise InputError("--extra-body cannot set response_format when answers are forced.")
+            body["response_format"] = response_format(request.forced)
         if request.temperature and self._options.send_temperature:
             body["seed"] = request.seed
         return {name: value for name, value in (body | self._extra).items() if value is not None}

@@ -24,6 +24,9 @@ _QUOTA = re.compile(
 _BAD_KEY = re.compile(r"(invalid|incorrect)[_ ]api[_ ]key|api[_ ]key[_ ](not valid|invalid)", re.IGNORECASE)
 TOO_LONG = re.compile(r"context[_ ](length|size|window)|too long", re.IGNORECASE)
 _REJECTED_SETTINGS = {
+    "response_format|json_schema|[Ss]tructured [Oo]utput": (
+        "This model takes no JSON schema, so its answers cannot be forced: ask for free replies instead."
+    ),
     "temperature": "If the model takes no temperature, give --no-send-temperature.",
     "max_completion_tokens|max_tokens": "Check --max-tokens, or choose another --token-limit-name.",
     "logprobs": "This model gives no option probabilities: read its replies instead.",

@@ -1,5 +1,6 @@
 """A model run in this process, with transformers."""
 
+import dataclasses
 import functools
 import itertools
 import json
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 from ...core.errors import InputError
 from ...core.progress import log
 from .. import loading
-from ..answers import Answer, Outcome, Request
+from ..answers import SEPARATOR, Answer, Forced, Outcome, Request
 from ..options import CollectOptions
-from ..prompts import Prompt, PromptFormat, answer_tokens, encode, format_prompt
+from ..prompts import Prompt, PromptFormat, answer_tokens, encode, following_tokens, format_prompt
 from . import Deliver
 
 if TYPE_CHECKING:
     from .decoding import Job
+    from .forcing import Choices
     from .prefixes import Reader
 
 _CACHE_BYTES_WITHOUT_CUDA = 2 * 2**30
@@ -69,7 +71,7 @@ class LocalBackend:
 
         def finish(position: int, answer: Answer) -> None:
             prompt = prompts[position]
-            sent = self._as_sent(requests[position], prompt)
+            sent = self._as_sent(requests[position], prompt) | dict(answer.sent)
             known: dict[str, Any] = {
                 "prompt_tokens": len(prompt.tokens),
                 "revision": self.files.revision,
@@ -86,9 +88,9 @@ class LocalBackend:
                 detail = f"the prompt is too long for the model's {self.context_tokens:,} tokens"
                 finish(position, Answer("failed", detail=detail))
         # Like limits end together, and prompts in token order lie beside those that begin alike.
-        jobs.sort(key=lambda job: (bool(job.options), job.limit.bit_length() * (not job.options), job.prompt))
+        jobs.sort(key=lambda job: (_kind(job), job.prompt))
         with torch.inference_mode():
-            for _, alike in itertools.groupby(jobs, lambda job: bool(job.options) or -job.limit.bit_length()):
+            for _, alike in itertools.groupby(jobs, _kind):
                 self._work_through(list(alike), requests, finish)
 
     def _work_through(self, jobs: "list[Job]", requests: Sequence[Request], finish: Deliver) -> None:
@@ -136,14 +138,15 @@ class LocalBackend:
                 scores = [decoding.score_singly(model, job, self._word_ends) for job in jobs]
             for job, values in zip(jobs, scores, strict=True):
                 probabilities = dict(zip(requests[job.position].options, values, strict=True))
-                yield job, Answer("answered", reply_tokens=0, probabilities=probabilities)
+                sent = {"scored": "first token"} if job.first_token else {}
+                yield job, Answer("answered", reply_tokens=0, probabilities=probabilities, sent=sent)
             return
         is_finished = functools.partial(self._is_finished, self._end_tokens)
         if reader:
             finished = decoding.generate(reader, jobs, is_finished)
         else:
             finished = (decoding.generate_singly(model, job, is_finished) for job in jobs)
-        yield from ((job, self._reply(job)) for job in finished)
+        yield from ((job, self._reply(job, requests[job.position])) for job in finished)
 
     def _prompt(self, request: Request) -> Prompt:
         return format_prompt(self.tokenizer, self.prompt_format, request.messages())
@@ -153,10 +156,21 @@ class LocalBackend:
         from .decoding import Job
 
         options = tuple(answer_tokens(self.tokenizer, self.prompt_format, prompt, o) for o in request.options)
-        wanted = max(map(len, options), default=request.max_tokens or 0)
+        first_token = request.first_token and len({o[0] for o in options if o}) == len(options) > 0
+        choices = self._choices(request.forced, prompt) if request.forced else None
+        wanted = 1 if first_token else max(map(len, options), default=request.max_tokens or 0)
+        wanted = choices.longest if choices else wanted
         room = wanted if self.context_tokens is None else self.context_tokens - len(prompt.tokens)
-        limit = 0 if options and room < wanted else min(wanted, room)
-        return Job(position, prompt.tokens, limit, request.temperature or 0.0, request.seed, options)
+        limit = 0 if (options or choices) and room < wanted else min(wanted, room)
+        temperature = request.temperature or 0.0
+        return Job(position, prompt.tokens, limit, temperature, request.seed, options, first_token, choices)
+
+    def _choices(self, forced: Forced, prompt: Prompt) -> "Choices":
+        from .forcing import Choices
+
+        first = tuple(answer_tokens(self.tokenizer, self.prompt_format, prompt, c) for c in forced.choices)
+        later = tuple(following_tokens(self.tokenizer, "a", SEPARATOR + c) for c in forced.choices)
+        return Choices(first, later, forced.fewest, forced.most, self._word_ends, self._list_ends)
 
     def _as_sent(self, request: Request, prompt: Prompt) -> dict[str, Any]:
         sent: dict[str, Any] = {"prompt": prompt.text, "device": self.loaded.device}
@@ -164,6 +178,8 @@ class LocalBackend:
             sent["system_folded"] = True
         if request.options:
             return sent
+        if request.forced:
+            sent["forced"] = dataclasses.asdict(request.forced)
         sampling = {"seed": request.seed} if request.temperature else {}
         return sent | {"max_tokens": request.max_tokens, "temperature": request.temperature, **sampling}
 
@@ -171,7 +187,10 @@ class LocalBackend:
         stop = self.prompt_format.stop
         return reply[-1] in end_tokens or bool(stop and stop in self.tokenizer.decode(reply[-len(stop) :]))
 
-    def _reply(self, job: "Job") -> Answer:
+    def _reply(self, job: "Job", request: Request) -> Answer:
+        if request.forced:
+            picked = SEPARATOR.join(request.forced.choices[choice] for choice in job.picked)
+            return Answer("answered", picked, reply_tokens=len(job.reply))
         tokens = job.reply[:-1] if job.reply[-1] in self._end_tokens else job.reply
         text = self.tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
         if stop := self.prompt_format.stop:
@@ -198,14 +217,30 @@ class LocalBackend:
         return frozenset([*(own if isinstance(own, list) else [own]), self.tokenizer.eos_token_id]) - {None}
 
     @functools.cached_property
-    def _word_ends(self) -> Any:
-        """Which tokens do not carry on a word or number."""
-        import torch
-
+    def _initials(self) -> list[str]:
+        """The first character of each token."""
         size = min(len(self.tokenizer), self.loaded.model.get_output_embeddings().weight.shape[0])
         anchor = encode(self.tokenizer, "a")
         start = len(self.tokenizer.decode(anchor))
         texts = self.tokenizer.batch_decode([[*anchor, token] for token in range(size)])
-        return torch.tensor(
-            [not text[start : start + 1].isalnum() for text in texts], device=self.loaded.device
-        )
+        return [text[start : start + 1] for text in texts]
+
+    @functools.cached_property
+    def _word_ends(self) -> Any:
+        """Which tokens do not carry on a word or number."""
+        import torch
+
+        return torch.tensor([not initial.isalnum() for initial in self._initials], device=self.loaded.device)
+
+    @functools.cached_property
+    def _list_ends(self) -> Any:
+        """Which tokens end the reply, the line or the sentence."""
+        import torch
+
+        ends = [c in ("\n", ".", "。") or token in self._end_tokens for token, c in enumerate(self._initials)]
+        return torch.tensor(ends, device=self.loaded.device)
+
+
+def _kind(job: "Job") -> tuple[bool, int]:
+    """Jobs of one kind can share a batch."""
+    return (True, job.first_token) if job.options else (False, job.limit.bit_length())

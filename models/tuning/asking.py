@@ -8,7 +8,7 @@ from typing import Any, cast
 from ...core.tables import Table
 from ..answers import Answer, Request
 from ..backends.local import LocalBackend
-from ..engine import Run, Session
+from ..engine import Ledger, Session
 from ..options import CollectOptions
 from ..store import store_table
 from ..store_writer import open_store
@@ -46,7 +46,7 @@ class Asker:
 
     def _in_session(self, task: Task, options: CollectOptions, work: Callable[[Session], Any]) -> Any:
         with open_store(self._store(task), task.name, str(task.kind)) as store:
-            session = Session(Run(store), options, {})
+            session = Session(Ledger(store), options, {})
             # The base model records no prompt format, and must be asked in the adapter's.
             backend = cast(LocalBackend, session.backend)
             backend.files = replace(backend.files, trained_format=self.options.format)

@@ -1,7 +1,9 @@
 import pytest
 from chat_server import ChatServer
 
-from culturestat.models.collecting import collect
+from culturestat.models.collecting import collect, run_task
+from culturestat.models.options import CollectOptions
+from culturestat.models.tasks import Task
 
 
 @pytest.fixture(autouse=True)
@@ -42,5 +44,16 @@ def ask(server, store, questions):
     def run(texts, **options):
         options = {"model": "openai:m", "base_url": server.url} | options
         return collect("questions", store, questions=questions(texts), **options)
+
+    return run
+
+
+@pytest.fixture
+def run(server, store):
+    """Run a function of a session and its options as a task."""
+
+    def run(function, **options):
+        checked = CollectOptions(**{"model": "openai:m", "base_url": server.url} | options)
+        return run_task(Task("test", "", "test", CollectOptions, function), checked, store)
 
     return run

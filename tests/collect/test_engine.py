@@ -5,20 +5,8 @@ from culturestat.core.errors import InputError
 from culturestat.core.options import check_options
 from culturestat.core.reading import read_table
 from culturestat.models.answers import Computation, Request
-from culturestat.models.collecting import run_task
-from culturestat.models.options import CollectOptions
 from culturestat.models.store import store_table
 from culturestat.models.study_entries import CollectEntry, collect_entry
-from culturestat.models.tasks import Task
-
-
-@pytest.fixture
-def run(server, store):
-    def run(function, **options):
-        checked = CollectOptions(**{"model": "openai:m", "base_url": server.url} | options)
-        return run_task(Task("test", "", "test", CollectOptions, function), checked, store)
-
-    return run
 
 
 def draft_rewrite_and_judge(session, options):
@@ -54,6 +42,34 @@ def test_a_changed_prompt_is_never_mixed_with_its_old_answer(run):
     run(lambda session, _: session.ask([Request({"n": 1}, "Old")]))
     with pytest.raises(InputError, match=r'line 3 holds the answer for n "1", but the prompt'):
         run(lambda session, _: session.ask([Request({"n": 1}, "New")]))
+
+
+def design(size, changed=None):
+    def ask_many(session, _):
+        requests = (Request({"n": n}, "Changed" if n == changed else str(n)) for n in range(size))
+        session.ask_many(requests, size, derive=lambda request, answer: {"twice": 2 * request.key["n"]})
+
+    return ask_many
+
+
+def test_a_streamed_design_resumes_and_keeps_the_guarantees_across_chunks(server, run, store, monkeypatch):
+    monkeypatch.setattr("culturestat.models.engine._CHUNK", 3)
+    monkeypatch.setattr("culturestat.models.backlog._MOST_BYTES_IN_MEMORY", 500)
+    server.respond = lambda body: error(400, "No") if last_prompt(body) == "1" else last_prompt(body)
+    assert run(design(8)).outcomes == {"answered": 7, "failed": 1}
+    server.requests.clear()
+    server.respond = last_prompt
+
+    estimate = run(design(12), dry_run=True).estimate
+    assert (estimate.requests, estimate.stored) == (5, 7)
+    with pytest.raises(InputError, match='n "7", but the prompt'):
+        run(design(12, changed=7))
+    assert not server.requests
+
+    assert run(design(12), concurrency=1).new == 5
+    assert list(map(last_prompt, server.requests)) == ["8", "9", "10", "11", "1"]
+    frame = store_table(store)[1].frame
+    assert frame[["reply", "twice"]].to_numpy().tolist() == [[str(n), str(2 * n)] for n in range(12)]
 
 
 def test_computed_records_are_stored_one_by_one_and_resumed(run, store):
