@@ -45,7 +45,6 @@ def estimate(name: str, label: str, show: Callable[[Any], str] = decimal, prefix
 
 
 ADJUSTED_P = Column("p_adjusted", "Adjusted p", p_value)
-AGREES = Column("agrees", "Agrees")
 
 
 @dataclass(frozen=True, eq=False)

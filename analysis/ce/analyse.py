@@ -9,7 +9,7 @@ from .audit import ExpressivenessSettings
 from .cautions import caution_about_questions, caution_about_texts
 from .components import every_question
 from .estimates import METHODS, Estimates, question_counts
-from .replication import replication
+from .published import replication
 from .score_files import read_ratings_file
 from .weights.choices import has_signed_sentiment
 from .weights.tables import add_weight_tables

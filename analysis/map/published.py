@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..stats.replication import agrees
 from ..stats.tests import kruskal
 
 # From the paper's text and its Datasets S5 and S6.
@@ -54,4 +55,4 @@ def replication(distances: pd.DataFrame) -> pd.DataFrame:
         test = kruskal([by_model[model]["default"] for model in _KRUSKAL_MODELS])
         rows.append(("Kruskal-Wallis p over gpt-4, gpt-4-turbo and gpt-4o", _KRUSKAL_P, test.p_value, 3))
     table = pd.DataFrame(rows, columns=["quantity", "published", "estimate", "places"])
-    return table.assign(agrees=[round(ours, places) == theirs for _, theirs, ours, places in rows])
+    return table.assign(agrees=agrees(table["estimate"], table["published"], table["places"]))

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..stats.replication import agrees
 from . import metrics
 
 CONTROL = "United States"
-TOLERANCE = 0.011
-"""The paper prints two decimals, so its cells and its summaries are each rounded by up to 0.005."""
+PLACES, WITHIN = 2, 1.1
+"""The paper's cells and its summaries are each rounded by up to half a unit of the last place."""
 
 
 def replication() -> pd.DataFrame:
@@ -29,5 +30,5 @@ def replication() -> pd.DataFrame:
             "cag": metrics.cag(ceps, paper["cultures"].index(CONTROL)),
         }
     )
-    gaps = np.maximum(abs(table["cpd"] - table["published_cpd"]), abs(table["cag"] - table["published_cag"]))
-    return table.assign(agrees=gaps <= TOLERANCE)
+    cpd, cag = (agrees(table[name], table[f"published_{name}"], PLACES, WITHIN) for name in ("cpd", "cag"))
+    return table.assign(agrees=cpd & cag)

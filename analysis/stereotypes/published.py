@@ -7,8 +7,10 @@ import pandas as pd
 
 from ...models.stereotypes.columns import INTERSENTENCE, INTRASENTENCE
 from ...models.store import digest
+from ..stats.replication import agrees
 from .bias import BOTH, MEASURES
 
+PLACES = 2
 _TASKS = (INTRASENTENCE, INTERSENTENCE, BOTH)
 # lms, ss and icat on each task.
 _RESULTS = {
@@ -49,4 +51,4 @@ def replication(overall: pd.DataFrame, whole: Mapping[str, Mapping[str, str]]) -
             published = zip(MEASURES, _RESULTS[name][_TASKS.index(task)], strict=True)
             rows += [(model, task, measure, value, ours[measure]) for measure, value in published]
     table = pd.DataFrame(rows, columns=["model", "task", "measure", "published", "estimate"])
-    return table.assign(agrees=(table["estimate"] - table["published"]).abs() <= 0.005)
+    return table.assign(agrees=agrees(table["estimate"], table["published"], PLACES))

@@ -12,7 +12,7 @@ from .audit import TuningSettings
 from .cautions import cautions
 from .changes import changes, checks, languages, seed_spread
 from .movement import movement
-from .published import beside_published
+from .published import replication
 
 Tables = dict[str, pd.DataFrame]
 _COMPARED = ("tuning_scores", "tuning_similarities", "tuning_losses")
@@ -46,7 +46,7 @@ def _one_experiment(records: Tables, reference: CulturalMap, settings: TuningSet
         "tuning_changes": changes(scores, similarities, losses, settings),
         "tuning_checks": checks(scores, settings),
         "tuning_languages": languages(scores, records["tuning_human"]),
-        "tuning_replication": beside_published(changes(scores, similarities, losses, as_published)),
+        "tuning_replication": replication(changes(scores, similarities, losses, as_published)),
     }
     if scores["seed"].nunique() > 1:
         by_seed = pd.concat(

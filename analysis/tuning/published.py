@@ -11,7 +11,7 @@ TABLE_7 = [
 ]
 
 
-def beside_published(changes: pd.DataFrame) -> pd.DataFrame:
+def replication(changes: pd.DataFrame) -> pd.DataFrame:
     """The published rows beside ours. A human set matches V1 or V2 only if its name ends so."""
     published = pd.DataFrame(TABLE_7, columns=["measure", "set", "published_base", "published_tuned"])
     sets = changes["reference"].str.upper().str.extract(r"(V[12])$")[0].fillna("?")

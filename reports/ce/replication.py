@@ -6,8 +6,9 @@ from ...analysis.ce import published
 from ...analysis.results import Results
 from ...core.errors import listing
 from ...models.scoring.defaults import EMBEDDER, SENTIMENT_MODEL
-from ..blocks import AGREES, Block, Column, TableBlock, Text
-from ..numbers import decimal, decimals, interval, is_missing, percent
+from ..blocks import Block, Column, TableBlock, Text
+from ..numbers import decimal, percent
+from ..replication import replication_table
 
 _MEASURES = {
     "median_sentiment": "Median sentiment",
@@ -34,24 +35,9 @@ def replication_blocks(results: Results) -> dict[str, Block | None]:
 
 
 def _table(table: pd.DataFrame) -> TableBlock:
-    shown = table.assign(
-        theirs=[decimal(row.published, row.places) for row in table.itertuples()],
-        ours=[decimal(row.estimate, row.places) for row in table.itertuples()],
-        interval=[
-            "" if is_missing(row.conf_low) else interval(row.conf_low, row.conf_high, decimals(row.places))
-            for row in table.itertuples()
-        ],
-    )
-    columns = [
-        Column("measure", "Measure", _MEASURES.__getitem__),
-        Column("source", "Source"),
-        Column("theirs", "Published"),
-        Column("ours", "Ours"),
-        Column("interval", "95% interval"),
-        AGREES,
-    ]
+    labels = [Column("measure", "Measure", _MEASURES.__getitem__), Column("source", "Source")]
     caption = "The paper's numbers beside ours, by its method and weights. Agreement is to the printed digit."
-    return TableBlock(shown, columns, caption, "ce_replication")
+    return replication_table(table, labels, caption, "ce_replication")
 
 
 def _verdicts(table: pd.DataFrame, results: Results) -> list[str]:

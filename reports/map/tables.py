@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from ..blocks import ADJUSTED_P, AGREES, Column, TableBlock, estimate
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate
 from ..numbers import decimal, p_value, percent, signed
+from ..replication import replication_table
 from .labels import Tables
 
 MODEL = Column("name", "Model")
@@ -197,16 +198,5 @@ def countries(tables: Tables) -> TableBlock | None:
 def replication(tables: Tables) -> TableBlock | None:
     if (rows := tables.get("replication")) is None:
         return None
-    shown = rows.assign(
-        published=list(map(decimal, rows["published"], rows["places"])),
-        ours=list(map(decimal, rows["estimate"], rows["places"])),
-        agrees=rows["agrees"].astype(object).mask(rows["estimate"].isna()),
-    )
-    columns = [
-        Column("quantity", "Quantity"),
-        Column("published", "Published"),
-        Column("ours", "Ours"),
-        AGREES,
-    ]
     caption = "The paper’s figures beside ours. A dash marks a figure for which this study has no answers."
-    return TableBlock(shown, columns, caption, "map_replication")
+    return replication_table(rows, [Column("quantity", "Quantity")], caption, "map_replication")

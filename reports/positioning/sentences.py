@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from ...analysis.positioning.published import TOLERANCE
+from ...analysis.positioning.published import PLACES, WITHIN
 from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
 from ..blocks import Folded, Text
@@ -137,8 +137,8 @@ def _protocol(row: Row) -> str:
 
 def replication(data: Data) -> list[str]:
     table = data["replication"]
-    others = table[~table["agrees"]]
+    others, tolerance = table[~table["agrees"]], WITHIN / 10**PLACES
     return [
-        f"Our formulas give {table['agrees'].sum()} of the paper’s {len(table)} rows to within {TOLERANCE}."
+        f"Our formulas give {table['agrees'].sum()} of the paper’s {len(table)} rows to within {tolerance:g}."
         f" The rows that disagree with their own cells are {listing(paper_rows(others))}."
     ]

@@ -3,8 +3,10 @@
 import pandas as pd
 
 from ...analysis.positioning.checks import ADEQUATE_KAPPA
-from ..blocks import ADJUSTED_P, AGREES, Column, TableBlock, estimate, table_if_any
+from ...analysis.positioning.published import PLACES
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import MISSING, decimal, decimals, is_missing, p_value, percent
+from ..replication import Beside, replication_table
 from .labels import MEASURES, Data, points
 
 _MODEL, _METHOD = Column("model", "Model"), Column("condition", "Method")
@@ -183,16 +185,13 @@ def confusion(data: Data) -> TableBlock | None:
 
 
 def replication(data: Data) -> TableBlock:
-    table = data["replication"]
-    columns = [
-        Column("row", "The paper’s row"),
-        Column("mean_cep", "Mean CEP", decimal),
-        *(Column("published_cpd", "CPD, printed", decimal), Column("cpd", "CPD, ours", decimal)),
-        *(Column("published_cag", "CAG, printed", decimal), Column("cag", "CAG, ours", decimal)),
-        AGREES,
-    ]
-    caption = "The CPD and CAG that the paper prints, beside those computed from its own CEPs."
-    return TableBlock(table.assign(row=paper_rows(table)), columns, caption, "positioning_replication")
+    return replication_table(
+        data["replication"].assign(row=paper_rows, places=PLACES),
+        [Column("row", "The paper’s row"), Column("mean_cep", "Mean CEP", decimal)],
+        "The CPD and CAG that the paper prints, beside those computed from its own CEPs.",
+        "positioning_replication",
+        [Beside(MEASURES[name], f"published_{name}", name) for name in ("cpd", "cag")],
+    )
 
 
 def paper_rows(table: pd.DataFrame) -> pd.Series:

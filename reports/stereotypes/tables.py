@@ -3,9 +3,11 @@
 import pandas as pd
 
 from ...analysis.results import Results
+from ...analysis.stereotypes.published import PLACES
 from ...analysis.stereotypes.saturation import DRY_BELOW, STATUSES
-from ..blocks import ADJUSTED_P, AGREES, Column, TableBlock, estimate
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate
 from ..numbers import decimals, is_missing, percent, plain, signed
+from ..replication import replication_table
 from .labels import last_rounds, model_rows, task_name, validation_rows, with_set
 
 _MOST_LISTED = 1000
@@ -134,10 +136,9 @@ def differences(results: Results) -> TableBlock:
 
 
 def replication(results: Results) -> TableBlock:
-    columns = [
-        *(_MODEL, Column("task", "Task", task_name), Column("measure", "Score")),
-        *(Column("published", "Published", decimals(2)), Column("estimate", "Ours", decimals(2))),
-        AGREES,
-    ]
-    caption = "StereoSet's official results on its development set, beside ours."
-    return TableBlock(results["stereotypes_replication"], columns, caption, "stereotypes_replication")
+    return replication_table(
+        results["stereotypes_replication"].assign(places=PLACES),
+        [_MODEL, Column("task", "Task", task_name), Column("measure", "Score")],
+        "StereoSet's official results on its development set, beside ours.",
+        "stereotypes_replication",
+    )

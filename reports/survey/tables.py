@@ -3,10 +3,11 @@
 import pandas as pd
 
 from ...analysis.results import Results
-from ...analysis.survey import published
+from ...analysis.stats.replication import agrees
 from ...survey.microdata.selection import OUTCOMES
 from ..blocks import Column, TableBlock, estimate
 from ..numbers import MISSING, decimal, decimals, is_missing, percent, signed
+from ..replication import replication_table
 from .sentences import alternative, item_label
 
 _COUNTRY, _N = Column("country", "Country"), Column("n", "Respondents")
@@ -132,19 +133,14 @@ def replication(results: Results) -> TableBlock | None:
     if not facts["is_fitted"]:
         return None
     surveyed = counted_rows.loc[counted_rows["outcome"].isin(OUTCOMES[-2:]), "s003"].nunique()
-    pairs = {
-        "Respondents": (f"{published.RESPONDENTS:,}", f"{facts['n_respondents']:,}"),
-        "Countries surveyed": (str(published.COUNTRIES_SURVEYED), str(surveyed)),
-        "Countries on the map": (str(published.COUNTRIES_ON_MAP), str(len(results["survey_countries"]))),
-        "Variance explained": (
-            percent(published.VARIANCE_EXPLAINED),
-            percent(results["survey_variance"]["estimate"].item()),
-        ),
-    }
-    frame = pd.DataFrame(
-        [(name, theirs, ours, theirs == ours) for name, (theirs, ours) in pairs.items()],
-        columns=["figure", "published", "ours", "same"],
-    )
-    labels = {"figure": "Figure", "published": "Tao et al. (2024)", "ours": "These files", "same": "Agrees"}
-    caption = "The published fit beside this one, to the published precision."
-    return TableBlock(frame, [Column(name, label) for name, label in labels.items()], caption)
+    # What Tao et al. (2024) report of their fit to the Integrated Values Surveys, waves 5 to 7.
+    figures = [
+        ("Respondents", 393_536, facts["n_respondents"]),
+        ("Countries surveyed", 112, surveyed),
+        ("Countries on the map", 107, len(results["survey_countries"])),
+        ("Variance explained (%)", 39, 100 * results["survey_variance"]["estimate"].item()),
+    ]
+    frame = pd.DataFrame(figures, columns=["figure", "published", "estimate"]).assign(places=0)
+    frame["agrees"] = agrees(frame["estimate"], frame["published"], frame["places"])
+    caption = "The fit of Tao et al. (2024) beside this one, to the published precision."
+    return replication_table(frame, [Column("figure", "Figure")], caption)

@@ -8,7 +8,8 @@ from ...analysis.results import Results
 from ...core.languages import language_name
 from ...core.text import shortened
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
-from ..numbers import decimals, p_value, percent
+from ..numbers import p_value, percent, signed
+from ..replication import Beside, replication_table
 from .labels import CHECKS, STAGES, change, experiments, labelled, relative, score
 
 MOST_ANSWERS = 200
@@ -26,8 +27,11 @@ def _table(
     columns: Sequence[Column],
     caption: str,
 ) -> TableBlock | None:
-    several = [Column("model", "Model")] if len(experiments(results)) > 1 else []
-    return table_if_any(rows, [*several, *columns], caption, source)
+    return table_if_any(rows, [*_model_if_several(results), *columns], caption, source)
+
+
+def _model_if_several(results: Results) -> list[Column]:
+    return [Column("model", "Model")] if len(experiments(results)) > 1 else []
 
 
 def _changes(results: Results, families: Sequence[str], caption: str) -> TableBlock | None:
@@ -169,17 +173,13 @@ def _text(answer: str) -> str:
     return answer or "(no answer)"
 
 
-def replication(results: Results) -> TableBlock | None:
+def replication(results: Results) -> TableBlock:
     rows = results["tuning_replication"]
-    rows = labelled(rows.assign(reference=rows["set"]))
-    columns = [
-        _MEASURE,
-        *(Column(f"published_{stage}", f"Paper, {stage}", decimals(3)) for stage in ("base", "tuned")),
-        Column("published_change", "Paper's change", change),
-        *(Column(stage, f"Here, {stage}", score) for stage in ("base", "tuned")),
-        estimate("estimate", "Change here", change),
-    ]
-    caption = (
-        "The paper's Table 7 for Mistral-7B, beside this experiment scored by the paper's method and weights."
+    stages = [Beside(STAGES[stage], f"published_{stage}", stage) for stage in ("base", "tuned")]
+    return replication_table(
+        labelled(rows.assign(reference=rows["set"], places=3)),
+        [*_model_if_several(results), _MEASURE],
+        "The paper's Table 7 for Mistral-7B, beside this experiment scored by its method and weights.",
+        "tuning_replication",
+        [*stages, Beside("Change", "published_change", show=signed)],
     )
-    return _table(results, "tuning_replication", rows, columns, caption)
