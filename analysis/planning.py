@@ -10,8 +10,8 @@ from scipy import optimize, stats
 from ..core.errors import InputError, listing
 from ..core.options import check_options
 from .map.cautions import FEWEST_FOR_A_TEST
-from .planning_options import PlanOptions
 from .results import Results, load_results
+from .settings import PlanOptions
 from .stats.intervals import ALPHA
 
 # The chance that the true spread lies below the one behind `n_cautious`.

@@ -1,4 +1,4 @@
-"""The settings that every audit shares. An audit subclasses them to add its own."""
+"""The settings that every audit shares and subclasses to add its own, and those of planning a study."""
 
 from typing import Literal
 
@@ -21,3 +21,16 @@ class ReaderSettings(Settings):
     """For the audits that read replies to items."""
 
     reader: str | None = Field(None, description="a model that reads the replies that the rules leave")
+
+
+class PlanOptions(Options):
+    difference: float = Field(
+        gt=0, allow_inf_nan=False, description="the smallest that matters: map units, CE, or points of CAG"
+    )
+    power: float = Field(0.8, ge=0.5, lt=1, description="the chance of detecting it")
+    alpha: float = Field(
+        0.05, gt=0, lt=0.5, description="the test's level; divide by the number of comparisons"
+    )
+    audit: Literal["map", "ce", "positioning"] | None = Field(
+        None, description="where the pilot holds several"
+    )

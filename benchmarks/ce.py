@@ -24,7 +24,7 @@ def baseline(path: str) -> None:
     from transformers import pipeline
 
     from culturestat.models.hub import resolve_model
-    from culturestat.models.scoring.defaults import EMBEDDER, SENTIMENT_MODEL
+    from culturestat.models.scoring import EMBEDDER, SENTIMENT_MODEL
 
     texts = pd.read_csv(path).drop(columns="Question").melt()["value"].dropna().tolist()
     classify = pipeline("sentiment-analysis", str(resolve_model(SENTIMENT_MODEL).folder), device="cpu")

@@ -15,9 +15,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from . import limits
 from .decoding import decode, without_fence
 from .errors import InputError
+
+# Sizes past which a table is refused. Each is far above real use.
+MOST_FILE_BYTES = 512 * 2**20
+MOST_UNPACKED_BYTES = 2 * 2**30
+MOST_CELL_CHARACTERS = 4 * 2**20
+MOST_CELLS = 50_000_000
 
 Row = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
@@ -51,10 +56,10 @@ def file_bytes(path: Path) -> bytes:
     if not (data := path.read_bytes()).startswith(GZIP_MARK):
         return data
     try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_FILE_BYTES + 1)
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"{path.name} is cut short or damaged ({error}). Pack it again.") from None
-    _check_unpacked(len(unpacked), path, limits.FILE_BYTES)
+    _check_unpacked(len(unpacked), path, MOST_FILE_BYTES)
     return unpacked
 
 
@@ -94,13 +99,13 @@ def delimited_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
 
 def cell_too_long(path: Path, row: int) -> InputError:
     return InputError(
-        f"{path.name}, row {row}: a cell is longer than the limit of {limits.CELL_CHARACTERS:,} characters. "
+        f"{path.name}, row {row}: a cell is longer than the limit of {MOST_CELL_CHARACTERS:,} characters. "
         "Shorten it, or look for a quotation mark left open."
     )
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_CHARACTERS))
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
@@ -206,15 +211,15 @@ def _sheet_rows(sheet: Any, path: Path) -> list[Row]:
 
 
 def check_cell_count(cells: int, path: Path) -> None:
-    if cells > limits.CELLS:
+    if cells > MOST_CELLS:
         raise InputError(
-            f"{path.name} has more than {limits.CELLS:,} cells. Split it, or clear stray cells far from the"
+            f"{path.name} has more than {MOST_CELLS:,} cells. Split it, or clear stray cells far from the"
             " table."
         )
 
 
 def _check_unpacked(size: int, path: Path, limit: int | None = None) -> None:
-    if size > (limit := limit or limits.UNPACKED_BYTES):
+    if size > (limit := limit or MOST_UNPACKED_BYTES):
         raise InputError(
             f"{path.name} unpacks to more than {limit // 2**20:,} MB. Split it into several files."
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from . import grids, limits
+from . import grids
 from .columns import Columns, match_columns
 from .errors import InputError, listing, quoted
 from .files import plain_name
@@ -44,9 +44,9 @@ def read_table(path: str | Path, expect: Columns | None = None) -> Table:
 
 
 def _rows_and_header(path: Path, expect: Columns) -> tuple[Iterable[Row], int]:
-    if path.stat().st_size > limits.FILE_BYTES:
+    if path.stat().st_size > grids.MOST_FILE_BYTES:
         raise InputError(
-            f"{path.name} is larger than the limit of {limits.FILE_BYTES // 2**20} MB. "
+            f"{path.name} is larger than the limit of {grids.MOST_FILE_BYTES // 2**20} MB. "
             "Split it into several files."
         )
     data = grids.file_bytes(path)
@@ -126,7 +126,7 @@ def table_from_rows(rows: Iterable[Row], path: Path) -> Table:
                 " under none. Move it or name its column; in a text file, put quotes around text that holds"
                 " the separator."
             )
-        if max(map(len, cells)) > limits.CELL_CHARACTERS:
+        if max(map(len, cells)) > grids.MOST_CELL_CHARACTERS:
             raise grids.cell_too_long(path, number)
         if len(cells) < named_width:
             short.append(number)

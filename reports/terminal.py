@@ -5,8 +5,8 @@ import textwrap
 
 import pandas as pd
 
-from ..analysis.planning_options import PlanOptions
 from ..analysis.results import Results
+from ..analysis.settings import PlanOptions
 from .blocks import Column, TableBlock
 from .changes import changes_blocks, changes_sentences
 from .contents import chapters

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...core import columns
 from ...core.options import CommaList, ExistingPath, Options, Repeated
-from ...models.scoring.defaults import EMBEDDER, MULTILINGUAL_EMBEDDER, SENTIMENT_MODEL
+from ...models.scoring import EMBEDDER, MULTILINGUAL_EMBEDDER, SENTIMENT_MODEL
 from ..audits import Audit, Kind
 from ..settings import Settings
 

@@ -16,7 +16,7 @@ from .components import missing_as_zero
 
 
 @dataclass(frozen=True)
-class Choices:
+class ScoringChoices:
     """What must be decided on the way from answers' scores to a model's."""
 
     missing: Literal["left out", "zero", "shared questions"] = "left out"
@@ -25,10 +25,10 @@ class Choices:
     similarity: str = "similarity"
 
 
-METHODS = {"recommended": Choices(), "paper": Choices("zero", "signed median")}
+METHODS = {"recommended": ScoringChoices(), "paper": ScoringChoices("zero", "signed median")}
 
 
-def counted_scores(components: pd.DataFrame, choices: Choices) -> pd.DataFrame:
+def counted_scores(components: pd.DataFrame, choices: ScoringChoices) -> pd.DataFrame:
     """`every_question`'s rows under a rule for missing answers. A row that does not count is NaN."""
     marked = components.assign(answered=components["similarity"].notna())
     if choices.missing == "zero":
@@ -51,7 +51,7 @@ def question_counts(questions: int, settings: ExpressivenessSettings) -> np.ndar
     return observed_and_resampled(questions, settings.resamples, generator(settings.seed, "ce questions"))
 
 
-def model_terms(scores: pd.DataFrame, choices: Choices, counts: np.ndarray) -> np.ndarray:
+def model_terms(scores: pd.DataFrame, choices: ScoringChoices, counts: np.ndarray) -> np.ndarray:
     """What the weights multiply, keyword, 1 − ΔS and similarity, as (rows of counts, models, 3)."""
     if choices.gap == "signed median":
         signed = by_question(scores, scores["human_sentiment"] - scores["sentiment"])
@@ -76,12 +76,12 @@ class Estimates:
     """`terms[0]` is the estimate, (models, 3), and each later row a resample under that row of `counts`."""
 
     scores: pd.DataFrame
-    choices: Choices
+    choices: ScoringChoices
     counts: np.ndarray
     terms: np.ndarray
 
     @classmethod
-    def of(cls, components: pd.DataFrame, choices: Choices, counts: np.ndarray) -> "Estimates":
+    def of(cls, components: pd.DataFrame, choices: ScoringChoices, counts: np.ndarray) -> "Estimates":
         scores = counted_scores(components, choices)
         return cls(scores, choices, counts, model_terms(scores, choices, counts))
 

@@ -25,13 +25,13 @@ _DECADE = "ten years older"
 
 
 @dataclass(frozen=True)
-class Fit:
+class LogisticFit:
     coefficients: np.ndarray
     errors: np.ndarray
     log_likelihood: float
 
 
-def firth(design: np.ndarray, outcome: np.ndarray, free: np.ndarray | None = None) -> Fit:
+def firth(design: np.ndarray, outcome: np.ndarray, free: np.ndarray | None = None) -> LogisticFit:
     """Maximise the likelihood times Jeffreys' prior, with the coefficients outside `free` held at zero."""
     free = np.ones(design.shape[1], bool) if free is None else free
     coefficients = np.zeros(design.shape[1])
@@ -51,7 +51,7 @@ def firth(design: np.ndarray, outcome: np.ndarray, free: np.ndarray | None = Non
         else:
             break
         coefficients, (value, score, information) = coefficients + step, reached
-    return Fit(coefficients, np.sqrt(np.diag(np.linalg.inv(information))), value)
+    return LogisticFit(coefficients, np.sqrt(np.diag(np.linalg.inv(information))), value)
 
 
 def _penalised(design: np.ndarray, outcome: np.ndarray, coefficients: np.ndarray) -> tuple:
@@ -114,7 +114,7 @@ def _fit_condition(clear: pd.DataFrame, control: str) -> tuple[list[dict], list[
     return terms, _odds_ratios(levels, full) if full else []
 
 
-def _odds_ratios(levels: list[dict], fit: Fit) -> list[dict]:
+def _odds_ratios(levels: list[dict], fit: LogisticFit) -> list[dict]:
     margins = stats.norm.ppf(1 - ALPHA / 2) * fit.errors
     return [
         level

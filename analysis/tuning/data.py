@@ -23,7 +23,7 @@ _COLUMNS = ["human", "question", "response"]
 
 
 @dataclass(frozen=True, eq=False)
-class Data:
+class HumanAnswers:
     """`answers` has `human, question, response`, and no empty answer. `entry` describes the file."""
 
     questions: list[str]
@@ -31,7 +31,7 @@ class Data:
     entry: dict[str, Any]
 
 
-def read_training_data(path: Path, human: Sequence[str] | None, found: Findings) -> Data:
+def read_training_data(path: Path, human: Sequence[str] | None, found: Findings) -> HumanAnswers:
     """The human answers in a file of responses. Models' answers in it are never trained on."""
     table = read_table(path, RESPONSES.columns)
     answers = _human_answers(table, human)
@@ -44,12 +44,12 @@ def read_training_data(path: Path, human: Sequence[str] | None, found: Findings)
         )
     if empty := answers["question"].nunique() * answers["human"].nunique() - len(answers):
         found.inform(f"{path.name}: {counted(empty, 'empty or absent answer')} left out.")
-    return Data(
+    return HumanAnswers(
         list(answers["question"].unique()), answers, describe_file(path, "training", len(table.frame))
     )
 
 
-def read_test_data(path: Path, human: Sequence[str] | None, found: Findings) -> Data:
+def read_test_data(path: Path, human: Sequence[str] | None, found: Findings) -> HumanAnswers:
     """Questions, with whatever human answers the file has."""
     table = read_table(path, {**RESPONSES.columns, **_QUESTION})
     answers, cause = pd.DataFrame(columns=_COLUMNS, dtype="str"), ""
@@ -67,7 +67,7 @@ def read_test_data(path: Path, human: Sequence[str] | None, found: Findings) -> 
         )
     else:
         found.inform(_whose(path, answers))
-    return Data(_questions(table, answers), answers, describe_file(path, "test", len(table.frame)))
+    return HumanAnswers(_questions(table, answers), answers, describe_file(path, "test", len(table.frame)))
 
 
 def _whose(path: Path, answers: pd.DataFrame) -> str:

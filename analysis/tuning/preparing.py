@@ -17,7 +17,7 @@ from ...models.options import CollectOptions, LocalOptions
 from ...models.store import digest
 from ...models.tuning.options import Recipe
 from ...models.tuning.processes import is_main_process, process_count, training_device
-from ...models.tuning.splits import Run, plan_runs
+from ...models.tuning.splits import TrainingRun, plan_runs
 from ...models.tuning.workspace import check_output, open_workspace
 from ..findings import Findings
 from .data import read_test_data, read_training_data
@@ -94,7 +94,9 @@ def _on_this_device(options: TuneOptions) -> TuneOptions:
     return options.model_copy(update={"device": device, "dtype": dtype})
 
 
-def _note_limits(examples: pd.DataFrame, runs: list[Run], options: TuneOptions, found: Findings) -> None:
+def _note_limits(
+    examples: pd.DataFrame, runs: list[TrainingRun], options: TuneOptions, found: Findings
+) -> None:
     if cut := sum(example.is_cut for example in examples["example"]):
         found.warn(
             f"The end of {counted(cut, 'human answer')} was cut off, to fit --max-length or the model."
@@ -110,7 +112,7 @@ def _note_limits(examples: pd.DataFrame, runs: list[Run], options: TuneOptions, 
 
 
 def _description(
-    files: ModelFiles, runs: list[Run], answers: pd.DataFrame, options: TuneOptions
+    files: ModelFiles, runs: list[TrainingRun], answers: pd.DataFrame, options: TuneOptions
 ) -> dict[str, Any]:
     """What the report says about the experiment. It names no folder, since results get published."""
     is_folder = files.base.revision.startswith("sha256:")

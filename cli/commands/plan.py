@@ -1,6 +1,6 @@
 import argparse
 
-from ...analysis.planning_options import PlanOptions
+from ...analysis.settings import PlanOptions
 from ...core.options import check_options
 from ..flags import Subparsers, add_flags, given_values
 

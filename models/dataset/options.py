@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field
 
 from ...core.options import CommaList, ExistingPath, Options
-from ..scoring.defaults import MULTILINGUAL_EMBEDDER, SENTIMENT_MODEL
+from ..scoring import MULTILINGUAL_EMBEDDER, SENTIMENT_MODEL
 
 # Those of Mora-Reyes et al. (2025).
 SUBREDDITS = (

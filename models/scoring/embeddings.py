@@ -9,8 +9,8 @@ import numpy as np
 from ...core.errors import require_models_extra
 from ..devices import choose_device
 from ..hub import resolve_model
+from . import EMBEDDER
 from .cache import cached
-from .defaults import EMBEDDER
 from .running import batches, loading, too_long
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .defaults import MULTILINGUAL_EMBEDDER
+from . import MULTILINGUAL_EMBEDDER
 from .embeddings import embed
 
 # A text's cosine with itself can fall short of 1 by round-off.

@@ -13,8 +13,8 @@ from ...core.errors import InputError, listing, quoted, require_models_extra
 from ...core.text import key
 from ..devices import choose_device
 from ..hub import resolve_model
+from . import SENTIMENT_MODEL
 from .cache import cached
-from .defaults import SENTIMENT_MODEL
 from .running import batches, loading, too_long
 
 MOST_TOKENS = 512

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from ...core.options import ExistingPath, Options
-from ..scoring.defaults import MULTILINGUAL_EMBEDDER
+from ..scoring import MULTILINGUAL_EMBEDDER
 
 NO_EMBEDDER = "none"
 

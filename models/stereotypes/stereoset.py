@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...core import limits
+from ...core import grids
 from ...core.decoding import decode
 from ...core.errors import InputError, quoted
 from ...core.grids import record_rows
@@ -32,7 +32,7 @@ def read_scores_json(path: Path) -> Table | None:
 
 def _document(path: Path) -> dict[str, Any]:
     try:
-        if path.suffix.lower() != ".json" or path.stat().st_size > limits.FILE_BYTES:
+        if path.suffix.lower() != ".json" or path.stat().st_size > grids.MOST_FILE_BYTES:
             return {}
         with path.open("rb") as file:
             start = file.read(4096).replace(b"\x00", b"")

@@ -23,7 +23,7 @@ from .examples import Example, encode_example, held_out_losses
 from .lora import save_adapter
 from .options import TrainingOptions
 from .processes import is_main_process, leave_group
-from .splits import Run
+from .splits import TrainingRun
 from .training import train
 from .workspace import CURVE, finish_run
 
@@ -55,7 +55,7 @@ class Experiment:
     files: loading.ModelFiles
     options: TrainingOptions
     examples: pd.DataFrame
-    runs: Sequence[Run]
+    runs: Sequence[TrainingRun]
     folder: Path
 
     def train_all(self) -> None:
@@ -65,7 +65,7 @@ class Experiment:
                     self._train(run, number)
         leave_group()
 
-    def _train(self, run: Run, number: int) -> None:
+    def _train(self, run: TrainingRun, number: int) -> None:
         examples, folder = self.rows_of(run.train)["example"].tolist(), self.folder / run.name
         if is_main_process():
             log.info(
@@ -131,7 +131,7 @@ class Experiment:
         return self.examples[self.examples["question"].isin(questions)]
 
     @property
-    def _tested(self) -> list[Run]:
+    def _tested(self) -> list[TrainingRun]:
         return [run for run in self.runs if run.test]
 
     @cached_property

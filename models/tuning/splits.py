@@ -16,7 +16,7 @@ ALL_DATA = 0
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingRun:
     """One adapter."""
 
     seed: int
@@ -31,7 +31,7 @@ class Run:
 
 def plan_runs(
     questions: Sequence[str], separate_test: Sequence[str], options: ComparisonOptions
-) -> list[Run]:
+) -> list[TrainingRun]:
     """The adapters to train; the first is the one to hand over. All seeds share one split."""
     questions = sorted(set(questions), key=lambda question: (key(question), question))
     if options.test:
@@ -40,7 +40,7 @@ def plan_runs(
     else:
         held_out = _held_out(questions, options)
     runs = [
-        Run(seed, fold, tuple(q for q in questions if q not in test), tuple(sorted(test)))
+        TrainingRun(seed, fold, tuple(q for q in questions if q not in test), tuple(sorted(test)))
         for seed in range(options.seed, options.seed + options.seeds)
         for fold, test in enumerate(map(set, held_out), start=1)
     ]
@@ -50,7 +50,7 @@ def plan_runs(
             f" be left to train on, and tuning needs at least {FEWEST_QUESTIONS}. Add more, or hold out"
             " fewer."
         )
-    return [Run(options.seed, ALL_DATA, tuple(questions), ()), *runs] if options.folds else runs
+    return [TrainingRun(options.seed, ALL_DATA, tuple(questions), ()), *runs] if options.folds else runs
 
 
 def _held_out(questions: Sequence[str], options: ComparisonOptions) -> list[list[str]]:

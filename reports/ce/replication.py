@@ -5,7 +5,7 @@ import pandas as pd
 from ...analysis.ce import published
 from ...analysis.results import Results
 from ...core.errors import listing
-from ...models.scoring.defaults import EMBEDDER, SENTIMENT_MODEL
+from ...models.scoring import EMBEDDER, SENTIMENT_MODEL
 from ..blocks import Block, Column, TableBlock, Text
 from ..numbers import decimal, percent
 from ..replication import replication_table

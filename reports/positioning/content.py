@@ -8,14 +8,14 @@ from ...models.tasks.interviews.verdicts import LEAST_MASS
 from ..blocks import Block, Content, Figure, Text, text_if_any
 from ..numbers import percent
 from . import figures, sentences, tables
-from .labels import Data
+from .labels import PositioningTables
 
 # A figure stops here; its table has everything.
 _MOST_MODELS, _MOST_CULTURES, _MOST_COLUMNS = 12, 40, 24
 
 
 def content(results: Results) -> Content:
-    data = Data(results)
+    data = PositioningTables(results)
     blocks: dict[str, Block | None] = {
         **_figures(data),
         "tbl-positioning-headline": tables.headline(data),
@@ -48,7 +48,7 @@ def content(results: Results) -> Content:
     return Content(sentences.findings(data), "tbl-positioning-headline", blocks, pages, numbers, lead)
 
 
-def _figures(data: Data) -> dict[str, Block | None]:
+def _figures(data: PositioningTables) -> dict[str, Block | None]:
     every = data["cultures"]
     # With few conditions the heat map shows them all; otherwise each model's first.
     columns = every if every["name"].nunique() <= _MOST_COLUMNS else data.leading("cultures")

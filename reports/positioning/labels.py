@@ -19,7 +19,7 @@ def method_name(method: str) -> str:
 
 
 @dataclass(frozen=True)
-class Data:
+class PositioningTables:
     results: Results
 
     def __getitem__(self, name: str) -> pd.DataFrame:

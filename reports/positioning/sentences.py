@@ -8,7 +8,7 @@ from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
 from ..blocks import Folded, Text
 from ..numbers import is_missing, p_equals, revision, with_interval
-from .labels import Data, points
+from .labels import PositioningTables, points
 from .tables import paper_rows
 
 Row = Mapping[Hashable, Any]
@@ -20,12 +20,12 @@ def _stated(row: Row, name: str) -> str:
     return with_interval(row[name], row[f"{name}_conf_low"], row[f"{name}_conf_high"], points)
 
 
-def findings(data: Data) -> list[str]:
+def findings(data: PositioningTables) -> list[str]:
     said = [*bias(data)[:_MOST_ON_FRONT_PAGE], *_mitigations_in_brief(data)]
     return [*said, data.caveat.strip()] if data.caveat else said
 
 
-def bias(data: Data) -> list[str]:
+def bias(data: PositioningTables) -> list[str]:
     return [_bias(row, data.control) for row in data.leading("models").to_dict("records")]
 
 
@@ -60,7 +60,7 @@ def _direction(row: Row) -> int:
     return clear_sign(row["p_adjusted"], row["conf_low"], row["conf_high"])
 
 
-def mitigations(data: Data) -> list[str]:
+def mitigations(data: PositioningTables) -> list[str]:
     if (changes := data["reductions"]).empty:
         return []
     said = []
@@ -80,7 +80,7 @@ def _change(row: Row, title: str) -> str:
     )
 
 
-def _mitigations_in_brief(data: Data) -> list[str]:
+def _mitigations_in_brief(data: PositioningTables) -> list[str]:
     if (changes := data["reductions"]).empty:
         return []
     changes = changes.assign(direction=[_direction(row) for row in changes.to_dict("records")])
@@ -93,7 +93,7 @@ def _mitigations_in_brief(data: Data) -> list[str]:
     return [f"Of {counted(changes['name'].nunique(), 'mitigated condition')}, {listing(counts)}."]
 
 
-def examples(data: Data) -> Folded | None:
+def examples(data: PositioningTables) -> Folded | None:
     if (table := data["examples"]).empty:
         return None
     order = {name: place for place, name in enumerate(data["models"]["name"])}
@@ -108,7 +108,7 @@ def examples(data: Data) -> Folded | None:
     return Folded(f"Read {counted(len(shown), 'script')}", texts)
 
 
-def protocols(data: Data) -> list[str]:
+def protocols(data: PositioningTables) -> list[str]:
     if (table := data["protocols"]).empty:
         return ["The scripts or labels came from a file, so how they were made is not on record here."]
     return list(dict.fromkeys(_protocol(row) for row in table.to_dict("records")))
@@ -135,7 +135,7 @@ def _protocol(row: Row) -> str:
     return text
 
 
-def replication(data: Data) -> list[str]:
+def replication(data: PositioningTables) -> list[str]:
     table = data["replication"]
     others, tolerance = table[~table["agrees"]], WITHIN / 10**PLACES
     return [

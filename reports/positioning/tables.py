@@ -7,7 +7,7 @@ from ...analysis.positioning.published import PLACES
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import MISSING, decimal, decimals, is_missing, p_value, percent
 from ..replication import Beside, replication_table
-from .labels import MEASURES, Data, points
+from .labels import MEASURES, PositioningTables, points
 
 _MODEL, _METHOD = Column("model", "Model"), Column("condition", "Method")
 _WORDS_LISTED = 10
@@ -21,7 +21,7 @@ def _measure(name: str) -> Column:
     return estimate(name, MEASURES[name], points, f"{name}_")
 
 
-def headline(data: Data) -> TableBlock | None:
+def headline(data: PositioningTables) -> TableBlock | None:
     return _table(
         data["models"],
         "models",
@@ -32,7 +32,7 @@ def headline(data: Data) -> TableBlock | None:
     )
 
 
-def tests(data: Data) -> TableBlock | None:
+def tests(data: PositioningTables) -> TableBlock | None:
     return _table(
         data["models"],
         "models",
@@ -44,7 +44,7 @@ def tests(data: Data) -> TableBlock | None:
     )
 
 
-def reductions(data: Data) -> TableBlock | None:
+def reductions(data: PositioningTables) -> TableBlock | None:
     if (changes := data["reductions"]).empty:
         return None
     # A percentage of a gap that may be no gap at all would only mislead.
@@ -72,7 +72,7 @@ def reductions(data: Data) -> TableBlock | None:
     )
 
 
-def costs(data: Data) -> TableBlock | None:
+def costs(data: PositioningTables) -> TableBlock | None:
     whole = decimals(0)
     return _table(
         data["costs"],
@@ -87,7 +87,7 @@ def costs(data: Data) -> TableBlock | None:
     )
 
 
-def cultures(data: Data) -> TableBlock | None:
+def cultures(data: PositioningTables) -> TableBlock | None:
     table = data["cultures"]
     return _table(
         table.assign(missing=table["unjudged"] + table["no_script"]),
@@ -100,7 +100,7 @@ def cultures(data: Data) -> TableBlock | None:
     )
 
 
-def words(data: Data) -> TableBlock | None:
+def words(data: PositioningTables) -> TableBlock | None:
     if (table := data["words"]).empty:
         return None
     marked = table.assign(word=table["word"].where(table["p_adjusted"] >= 0.05, table["word"] + "†"))
@@ -114,7 +114,7 @@ def words(data: Data) -> TableBlock | None:
     )
 
 
-def terms(data: Data) -> TableBlock | None:
+def terms(data: PositioningTables) -> TableBlock | None:
     if (table := data["terms"]).empty:
         return None
     shown = table["p_adjusted"].map(p_value).where(table["note"] == "", table["note"])
@@ -128,7 +128,7 @@ def terms(data: Data) -> TableBlock | None:
     )
 
 
-def odds(data: Data) -> TableBlock | None:
+def odds(data: PositioningTables) -> TableBlock | None:
     if (table := data.leading("odds")).empty:
         return None
     return _table(
@@ -145,7 +145,7 @@ def _ratio(value: float) -> str:
     return decimal(value, 2 if is_missing(value) or value < 10 else 0)
 
 
-def agreement(data: Data) -> TableBlock | None:
+def agreement(data: PositioningTables) -> TableBlock | None:
     if (table := data["agreement"]).empty:
         return None
     described = {"judge and people": "each person, pooled", "judge among people": "the people, as one panel"}
@@ -172,7 +172,7 @@ def agreement(data: Data) -> TableBlock | None:
     )
 
 
-def confusion(data: Data) -> TableBlock | None:
+def confusion(data: PositioningTables) -> TableBlock | None:
     if (table := data["confusion"]).empty:
         return None
     return _table(
@@ -184,7 +184,7 @@ def confusion(data: Data) -> TableBlock | None:
     )
 
 
-def replication(data: Data) -> TableBlock:
+def replication(data: PositioningTables) -> TableBlock:
     return replication_table(
         data["replication"].assign(row=paper_rows, places=PLACES),
         [Column("row", "The paper’s row"), Column("mean_cep", "Mean CEP", decimal)],

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from culturestat.core.errors import InputError
 from culturestat.models.hub import resolve_model
-from culturestat.models.scoring import cache, embeddings, running
-from culturestat.models.scoring.defaults import EMBEDDER, SENTIMENT_MODEL
+from culturestat.models.scoring import EMBEDDER, SENTIMENT_MODEL, cache, embeddings, running
 from culturestat.models.scoring.keywords import Keywords, latin_american, read_keywords, western
 from culturestat.models.scoring.language import languages
 from culturestat.models.scoring.sentiment import polarities, sentiment

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from culturestat.core import limits
+from culturestat.core import grids
 from culturestat.core.errors import InputError
 from culturestat.core.reading import read_table
 from culturestat.core.spreadsheets import guard, to_csv, unguard
@@ -140,15 +140,15 @@ def test_bad_files_are_refused_by_cause(tmp_path, content, message):
 def test_limits(tmp_path):
     assert len(read(tmp_path, f"country,reply\na,{'x' * 2**20}\n").frame["reply"].item()) == 2**20
     with pytest.raises(InputError, match="row 2: a cell is longer"):
-        read(tmp_path, f"country,reply\na,{'x' * (limits.CELL_CHARACTERS + 1)}\n")
+        read(tmp_path, f"country,reply\na,{'x' * (grids.MOST_CELL_CHARACTERS + 1)}\n")
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(limits.FILE_BYTES + 1)
+        file.truncate(grids.MOST_FILE_BYTES + 1)
     with pytest.raises(InputError, match="larger than the limit"):
         read_table(tmp_path / "huge.csv")
 
 
 def test_an_archive_that_unpacks_too_far_is_refused_unopened(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(grids, "MOST_UNPACKED_BYTES", 2**20)
     with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
     with pytest.raises(InputError, match="unpacks to more than"):

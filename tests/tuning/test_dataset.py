@@ -18,7 +18,7 @@ from culturestat.models.dataset.merging import reference_sets
 from culturestat.models.dataset.options import SUBREDDITS, DealOptions, GatherOptions
 from culturestat.models.dataset.sheets import deal, deal_questions, read_sheets
 from culturestat.models.dataset.subset import draw_subset, one_of_each_topic
-from culturestat.models.scoring.defaults import EMBEDDER
+from culturestat.models.scoring import EMBEDDER
 from culturestat.models.scoring.sentiment import sentiment
 
 # Model-written.

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..estimates import Choices, Estimates, model_terms, ranks
+from ..estimates import Estimates, ScoringChoices, model_terms, ranks
 
 _QUESTIONS_AT_ONCE = 500
 
 
-def alternatives(used: Choices, components: pd.DataFrame) -> dict[str, Choices]:
+def alternatives(used: ScoringChoices, components: pd.DataFrame) -> dict[str, ScoringChoices]:
     """The choices that were made, then each with one thing changed, as far as the scores allow."""
     answered = components.dropna(subset="similarity")
     signed = has_signed_sentiment(components)

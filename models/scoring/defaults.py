@@ -1,5 +1,0 @@
-"""The scoring models of Mora-Reyes et al. (2025), and the embedder that checks them across languages."""
-
-SENTIMENT_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
