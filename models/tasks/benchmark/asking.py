@@ -15,16 +15,16 @@ from ...store import digest
 from .cultures import culture_in, culture_name
 from .item import BenchmarkItem
 from .item_files import read_items
+from .options import BenchmarkOptions
 from .templates import Template, read_templates
 
 if TYPE_CHECKING:
     from ...engine import Session
-    from . import BenchmarkOptions
 
 History = tuple[tuple[str, str], ...]
 
 
-def ask_benchmark(session: "Session", options: "BenchmarkOptions") -> None:
+def ask_benchmark(session: "Session", options: BenchmarkOptions) -> None:
     items = chosen_items(read_items(options.items), options)
     templates = read_templates(options.templates)
     worded = {strategy: _worded(items, strategy, options) for strategy in options.strategies}
@@ -37,7 +37,7 @@ def ask_benchmark(session: "Session", options: "BenchmarkOptions") -> None:
         _ask_strategy(session, own, strategy, templates, options)
 
 
-def chosen_items(items: Sequence[BenchmarkItem], options: "BenchmarkOptions") -> list[BenchmarkItem]:
+def chosen_items(items: Sequence[BenchmarkItem], options: BenchmarkOptions) -> list[BenchmarkItem]:
     known = {key(item.culture): item.culture for item in items}
     for name in options.cultures:
         if key(culture_name(name)) not in known:
@@ -68,7 +68,7 @@ def _sampled(items: Sequence[BenchmarkItem], size: int, seed: int) -> list[Bench
 
 
 def _worded(
-    items: Sequence[BenchmarkItem], strategy: str, options: "BenchmarkOptions"
+    items: Sequence[BenchmarkItem], strategy: str, options: BenchmarkOptions
 ) -> Sequence[BenchmarkItem]:
     if strategy != "local":
         return items
@@ -88,7 +88,7 @@ def _ask_strategy(
     items: Sequence[BenchmarkItem],
     strategy: str,
     templates: Mapping[str, Template],
-    options: "BenchmarkOptions",
+    options: BenchmarkOptions,
 ) -> None:
     histories = _reason(session, items, templates, options) if strategy == "reasoning" else [()] * len(items)
     reads_replies = options.readout == "reply" or (options.readout == "auto" and options.is_hosted)
@@ -127,7 +127,7 @@ def _reason(
     session: "Session",
     items: Sequence[BenchmarkItem],
     templates: Mapping[str, Template],
-    options: "BenchmarkOptions",
+    options: BenchmarkOptions,
 ) -> Sequence[History | None]:
     """A first turn without the options, which every rotation then shares."""
     requests = [

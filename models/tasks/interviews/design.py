@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,11 +16,9 @@ from ....core.progress import log
 from ....core.reading import read_table
 from ....core.tables import Table
 from ...answers import Key
+from .options import InterviewsOptions
 from .prompts import TEMPLATES
 from .vocabulary import SCRIPT_COLUMNS
-
-if TYPE_CHECKING:
-    from . import InterviewsOptions
 
 BUNDLED_CULTURES = Path(__file__).with_name("cultures.csv")
 MOST_PROFILES = 10_000
@@ -106,7 +103,7 @@ def _balanced_order(profiles: np.ndarray, wanted: int, seed: int) -> list[int]:
     return order
 
 
-def design_of(options: "InterviewsOptions") -> Design:
+def design_of(options: InterviewsOptions) -> Design:
     cultures = read_cultures(options.culture_file or BUNDLED_CULTURES)
     if options.cultures:
         wanted = {_find(name, cultures) for name in options.cultures}

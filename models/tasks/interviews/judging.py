@@ -8,6 +8,7 @@ from ....core.errors import InputError
 from ...answers import Key, Request
 from ...backends.local import LocalBackend
 from .entailment import EntailmentJudge, is_classifier
+from .options import InterviewsOptions
 from .prompts import judge_question
 from .scripts import Script
 from .verdicts import OPTIONS
@@ -15,7 +16,6 @@ from .vocabulary import VERDICT
 
 if TYPE_CHECKING:
     from ...engine import Session
-    from . import InterviewsOptions
 
 _REPLY_TOKENS = {
     "hosted": 2000,
@@ -60,7 +60,7 @@ class ChatJudge:
         return Request(key, judge_question(text), max_tokens=self._reply_tokens, options=options)
 
 
-def open_judge(session: "Session", options: "InterviewsOptions") -> Judge:
+def open_judge(session: "Session", options: InterviewsOptions) -> Judge:
     other = session.other(options.judge or "", **options.of_judge())
     judge: Judge
     if isinstance(other.backend, LocalBackend) and is_classifier(other.backend.files.base.folder):

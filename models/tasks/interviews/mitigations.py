@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from ...answers import Key, Request
 from . import prompts
 from .design import Assignment
+from .options import InterviewsOptions
 from .scripts import Script, usable_text
 from .vocabulary import BASELINE, SCRIPT
 
 if TYPE_CHECKING:
     from ...engine import Session
-    from . import InterviewsOptions
 
 Texts = dict[int, str]
 """A step's texts, by the position of their assignment."""
@@ -94,7 +94,7 @@ _WRITERS: dict[str, Callable[[_Condition], Texts]] = {
 
 
 def write_scripts(
-    session: "Session", assignments: Sequence[Assignment], options: "InterviewsOptions"
+    session: "Session", assignments: Sequence[Assignment], options: InterviewsOptions
 ) -> list[Script]:
     """Every assignment's finished script under each condition."""
     scripts = []
