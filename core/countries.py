@@ -1,8 +1,10 @@
-"""Country names in English, Spanish and Portuguese, and ISO codes, to the surveys' numeric codes."""
+"""Country names and ISO codes to the surveys' numeric codes, and back."""
 
 import functools
 import re
+from collections.abc import Iterator
 
+from .local_names import local_key, named_languages, names_in, unambiguous
 from .text import fold, key
 
 # The World Values Survey's own codes, for places that ISO 3166 does not number.
@@ -47,11 +49,18 @@ def country_key(name: str) -> str:
     return key(_FILLER.sub("", fold(name).replace("_", " ")))
 
 
-def country_code(name: str) -> int | None:
-    """The numeric code of a country given by name, alias or ISO code; None if it is unknown."""
+def country_code(name: str, *, any_language: bool = True) -> int | None:
+    """The numeric code of a country given by name, alias or ISO code; None if it is unknown.
+
+    English, Spanish and Portuguese go first. Turn `any_language` off to stop there, where stored prompts
+    hold a name as it was typed, or where it may be part of a longer one: "Island" is German for Iceland.
+    """
     if number := re.fullmatch(r"(\d{1,3})([.,]0+)?", name.strip()):
         return int(number[1]) if country_name(int(number[1])) else None
-    return _codes_by_name().get(country_key(name))
+    code = _codes_by_name().get(country_key(name))
+    if code is None and any_language and local_key(name):
+        return _codes_by_local_name().get(local_key(name))
+    return code
 
 
 def country_name(code: int, language: str = "en") -> str | None:
@@ -63,6 +72,24 @@ def country_name(code: int, language: str = "en") -> str | None:
         return names.get(language, names["en"])
     country = pycountry.countries.get(numeric=f"{code:03d}")
     return babel.Locale.parse(language).territories.get(country.alpha_2, country.name) if country else None
+
+
+def country_in_sentence(code: int | None, language: str, fallback: str = "") -> str:
+    """A country's everyday name for a prompt: "the Netherlands", or "Hongkong" in German.
+
+    `fallback` is the name that the caller has. It serves for an unknown code or language, and for most
+    countries in English.
+    """
+    import babel.localedata
+
+    if code is None:
+        return fallback
+    base = re.split(r"[-_]", language.lower())[0] or "en"
+    if everyday := names_in(base).get("in_sentence", {}).get(code):
+        return everyday
+    if base == "en" or not babel.localedata.exists(base):
+        return fallback or country_name(code) or ""
+    return country_name(code, base) or fallback
 
 
 def two_letter_code(code: int | None) -> str:
@@ -90,3 +117,24 @@ def _codes_by_name() -> dict[str, int]:
     for code, aliases in _ALIASES.items():
         codes.update({country_key(name): code for name in aliases})
     return codes
+
+
+@functools.cache
+def _codes_by_local_name() -> dict[str, int]:
+    codes = unambiguous(pair for language in named_languages() for pair in _local_names(language))
+    peoples = {local_key(word) for each in named_languages() for word in names_in(each).get("peoples", [])}
+    return {name: code for name, code in codes.items() if name not in peoples}
+
+
+def _local_names(language: str) -> Iterator[tuple[str, int]]:
+    import babel
+    import pycountry
+
+    territories = babel.Locale.parse(language).territories
+    for country in pycountry.countries:
+        if name := territories.get(country.alpha_2):
+            yield name, int(country.numeric)
+    for code, name in names_in(language).get("in_sentence", {}).items():
+        yield name, code
+    for code, aliases in names_in(language).get("aliases", {}).items():
+        yield from ((alias, code) for alias in aliases)

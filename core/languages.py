@@ -4,21 +4,23 @@ import functools
 import re
 
 from .countries import two_letter_code
+from .local_names import local_key, named_languages, names_in, unambiguous
 from .text import key
 
 
 @functools.cache
 def language_code(name: str) -> str:
-    """The code for a name or tag: "es" for "Spanish", "español", "spa" and "es-MX". Others stay as given."""
+    """The code for a name or tag: "de" for "German", "Deutsch", "ger" and "de-AT". Others stay as given."""
     import babel
-    import pycountry
 
     tag = re.split(r"[-_]", name.lower())[0]
     if tag in babel.Locale("en").languages:
         return tag
     if named := _codes_by_name().get(key(name)):
         return named
-    return getattr(pycountry.languages.get(alpha_3=tag), "alpha_2", name) if len(tag) == 3 else name
+    if len(tag) <= 3 and tag.isascii():
+        return _two_letter_code(tag) or name
+    return _codes_by_local_name().get(local_key(name), name)
 
 
 def language_tag(name: str) -> str:
@@ -47,3 +49,28 @@ def _codes_by_name() -> dict[str, str]:
 
     names = [pair for locale in ("pt", "es", "en") for pair in babel.Locale(locale).languages.items()]
     return {key(name): code.partition("_")[0] for code, name in names}
+
+
+@functools.cache
+def _codes_by_local_name() -> dict[str, str]:
+    import babel
+
+    names = []
+    for locale in named_languages():
+        names += [
+            (name, code.partition("_")[0]) for code, name in babel.Locale.parse(locale).languages.items()
+        ]
+        names += [(name, locale) for name in names_in(locale).get("language_aliases", [])]
+    return unambiguous(names)
+
+
+def _two_letter_code(tag: str) -> str:
+    """For ISO's three letters, a library's ("ger") or a standard variety's ("lvs", Standard Latvian)."""
+    import babel.core
+    import pycountry
+
+    if len(tag) != 3:
+        return ""
+    language = pycountry.languages.get(alpha_3=tag) or pycountry.languages.get(bibliographic=tag)
+    alias = babel.core.get_global("language_aliases").get(tag, "")
+    return getattr(language, "alpha_2", alias if len(alias) == 2 else "")

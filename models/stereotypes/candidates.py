@@ -32,7 +32,10 @@ def identified(frame: pd.DataFrame) -> pd.DataFrame:
     wordings = [digest([plain(group), plain(attribute)])[:12] for group, attribute in texts]
     # A country has one spelling by now, but a region is as it was typed.
     places = frame["country"].map(
-        {name: name if country_code(name) else plain(name) for name in frame["country"].unique()}
+        {
+            name: name if country_code(name, any_language=False) else plain(name)
+            for name in frame["country"].unique()
+        }
     )
     ids = [f"st-{digest(each)[:12]}" for each in zip(places, wordings, strict=True)]
     return frame.assign(id=ids, wording=wordings).astype({"id": "str", "wording": "str"})

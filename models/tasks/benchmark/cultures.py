@@ -24,7 +24,7 @@ def culture_name(name: str) -> str:
 def _code(name: str) -> int | None:
     # The Ga of Ghana are not GA, Gabon.
     is_a_word = len(name) <= 3 and name.istitle() and name not in ("Usa", "Uk", "Us")
-    return None if is_a_word else country_code(name)
+    return None if is_a_word else country_code(name, any_language=False)
 
 
 @functools.cache

@@ -114,7 +114,7 @@ def design_of(options: InterviewsOptions) -> Design:
 
 def culture_identity(name: str) -> str:
     """Equal for "USA" and "United States", and for two spellings of a culture that is no country."""
-    code = None if name.isdigit() else country_code(name)
+    code = None if name.isdigit() else country_code(name, any_language=False)
     return f"#{code}" if code else country_key(name) or name
 
 
