@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from ..core.downloads import download_data
     from ..core.errors import InputError
     from .ce.weights.run import audit_weights
+    from .people.run import tabulate_survey
     from .planning import plan_study
     from .results import Results, load_results
     from .run import analyze
@@ -22,6 +23,7 @@ __all__ = [
     "fit_survey",
     "load_results",
     "plan_study",
+    "tabulate_survey",
 ]
 __getattr__ = lazy_exports(
     __name__,
@@ -34,5 +36,6 @@ __getattr__ = lazy_exports(
         "fit_survey": ".survey.run",
         "load_results": ".results",
         "plan_study": ".planning",
+        "tabulate_survey": ".people.run",
     },
 )

@@ -26,7 +26,7 @@ def headlines(results: Results) -> str:
         parts += changes_sentences(results["changes"]) + (
             [text_table(moved)] if isinstance(moved, TableBlock) else []
         )
-    return _printable("\n\n".join(parts))
+    return printable("\n\n".join(parts))
 
 
 def plan_text(plan: pd.DataFrame, options: PlanOptions) -> str:
@@ -49,7 +49,7 @@ def plan_text(plan: pd.DataFrame, options: PlanOptions) -> str:
     return text_table(TableBlock(plan, columns, caption))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A terminal would obey the control codes in someone's text."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
@@ -69,7 +69,7 @@ def text_table(table: TableBlock) -> str:
 
 
 def _shortened(cell: str) -> str:
-    line = " ".join(_printable(cell).split())
+    line = " ".join(printable(cell).split())
     half = _WIDEST_CELL // 2
     # Model names often differ only at the end.
     return line if len(line) <= _WIDEST_CELL else f"{line[: half - 1]}…{line[-half:]}"

@@ -36,7 +36,19 @@ Numbers = Annotated[tuple[int, ...], pydantic.BeforeValidator(_expand_ranges)]
 TextOrPath = Annotated[str, pydantic.BeforeValidator(_path_as_text)]
 
 
-class SurveyOptions(Options):
+class RespondentOptions(Options):
+    """Who counts, and where a file keeps what."""
+
+    waves: Numbers | None = Field(None, description="keep these waves, as 5,7 or 5-7 (default: 5 and later)")
+    years: Numbers | None = Field(None, description="keep these years, as 2017-2022, from any wave")
+    countries: CommaList | None = Field(None, description="keep these countries, by name or code")
+    weights: bool = Field(True, description="use the survey's weights")
+    columns: TextOrPath | dict[str, str | list[str]] | None = Field(
+        None, description="your own column names, as a008=happy,country=nation or in a YAML or JSON file"
+    )
+
+
+class SurveyOptions(RespondentOptions):
     method: Literal["recommended", "paper"] = Field(
         "recommended", description="weight every step, or make the choices of Tao et al. (2024)"
     )
@@ -47,16 +59,7 @@ class SurveyOptions(Options):
         le=10_000,
         description="bootstrap resamples; 0 is a quick fit, without intervals or figures",
     )
-    waves: Numbers | None = Field(None, description="keep these waves, as 5,7 or 5-7 (default: 5 and later)")
-    years: Numbers | None = Field(None, description="keep these years, as 2017-2022, from any wave")
-    countries: CommaList | None = Field(None, description="keep these countries, by name or code")
-    weights: bool = Field(True, description="use the survey's weights")
-    columns: TextOrPath | dict[str, str] | None = Field(
-        None, description="your own column names, as a008=happy,country=nation or in a YAML or JSON file"
-    )
     reference: TextOrPath | None = Field(
         None, description=f'fit nothing, and place the respondents on this reference.json, or on "{BUNDLED}"'
     )
-    by: str | None = Field(
-        None, description="also place the groups that this column makes within each country"
-    )
+    by: str | None = None

@@ -90,6 +90,12 @@ class Layout:
         return bool(parts := parts_of(item)) and all(part in self.headers for part in parts)
 
 
+def harmless_codes(layout: Layout) -> dict[str, Sequence[int]]:
+    """By header, the codes that a known release has beside an item's scale."""
+    known = {} if layout.release is OWN_NAMES else layout.headers
+    return {known[name]: source_of(item).off_scale for name, item in ITEMS.items() if name in known}
+
+
 def expected_columns(mapping: Mapping[str, str]) -> Columns:
     return merge_columns([*(release.columns for release in RELEASES), dict.fromkeys(mapping.values(), ())])
 

@@ -58,7 +58,7 @@ def test_every_page_is_sound(folder, site):
 
 def test_the_example_has_every_audit_but_the_survey_and_says_that_it_is_recorded(folder):
     results = analysis.load_results(folder / "out")
-    assert results.audits.keys() == all_audits().keys() - {"survey"}
+    assert results.audits.keys() == all_audits().keys() - {"survey", "people"}
     assert all(summary.facts["recorded"] for summary in results.audits.values())
 
 

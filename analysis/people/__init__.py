@@ -1,0 +1,1 @@
+"""People's answers to a questionnaire, counted from respondents."""

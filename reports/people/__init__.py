@@ -1,0 +1,1 @@
+"""The page on people's answers, as counted from respondents."""
