@@ -19,6 +19,7 @@ inputs:
 #   - task: values
 #     models: [HuggingFaceTB/SmolLM2-360M-Instruct]
 #     countries: [Mexico, Japan]
+#     readout: probabilities
 
 # Any option of `culturestat analyze`.
 settings:
