@@ -39,6 +39,13 @@ def instructions_in(language: str, questionnaire: Questionnaire | None = None) -
     }
 
 
+def untranslated(language: str, questionnaire: Questionnaire) -> list[str]:
+    """The sentences that this language has to borrow from English."""
+    base, own = language.partition("-")[0], questionnaire.instructions
+    have = {*_bundled(base), *own.get("", {}), *own.get(base, {}), *own.get(language, {})}
+    return [name for name in _bundled("en") if name not in have]
+
+
 def check_instructions(given: Instructions, place: str) -> Instructions:
     """A user's sentences, each of which must have the blanks of the English one."""
     for name, text in given.items():
@@ -66,6 +73,24 @@ def marks_of(item: Item) -> tuple[str, ...]:
     if item.marks in ("", "letters") and len(item.options) <= len(LETTERS):
         return tuple(LETTERS[: len(item.options)])
     return tuple(str(number) for number in range(1, len(item.options) + 1))
+
+
+def how_to_reply(item: Item, words: Instructions) -> str:
+    """The item's own instruction, or the one for its marks and its number of choices."""
+    if item.instruction:
+        return item.instruction
+    if item.marks == "ends" and item.picks[-1] == 1:
+        return filled(words["reply_scale"], count=len(item.on_scale))
+    mark = "name" if item.marks == "none" else "letter" if marks_of(item)[0].isalpha() else "number"
+    several = "s_up_to" if len(item.picks) > 1 else "s" if item.picks[-1] > 1 else ""
+    return filled(words[f"reply_{mark}{several}"], count=item.picks[-1])
+
+
+def how_to_state(item: Item, words: Instructions) -> str:
+    """How many options a person chooses, and the form in which to give their percentages."""
+    choices = "up_to" if len(item.picks) > 1 else "several" if item.picks[-1] > 1 else "one"
+    form = filled(words["reply_percentages"], mark=marks_of(item)[0])
+    return f"{filled(words[f'stated_{choices}'], count=item.picks[-1])} {form}"
 
 
 def put_question(item: Item, instruction: str, words: Instructions | None = None, gap: str = "\n") -> str:

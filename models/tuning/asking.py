@@ -33,7 +33,7 @@ class Asker:
     def values(self, adapter: Path) -> Table:
         """The ten items of the map in every wording, read from the probabilities of their options."""
         for name, each in (("base", None), ("tuned", adapter)):
-            options = values.ValuesOptions(**self._loading(each, name), readout="probabilities")
+            options = values.ValuesOptions(**self._loading(each, name), readout=("probabilities",))
             self._in_session(values.TASK, options, lambda session: values.TASK.run(session, session.options))
         return store_table(self._store(values.TASK))[1]
 

@@ -12,12 +12,13 @@ from culturestat.analysis import analyze
 from culturestat.core.errors import InputError
 from culturestat.models.collecting import collect
 from culturestat.models.store import store_table
-from culturestat.models.tasks.values.instrument import SCALES, bundled_instrument
-from culturestat.models.tasks.values.probabilities import expected_code
+from culturestat.models.tasks.questionnaire import probabilities
+from culturestat.models.tasks.values.instrument import bundled_instrument
 from culturestat.survey.coding import code_reply
-from culturestat.survey.iw10 import CHILD_QUALITIES, ITEM_NAMES, autonomy, post_materialism
+from culturestat.survey.iw10 import ITEM_NAMES
 
 LANGUAGES = ("en", "es", "pt")
+AUTONOMY = [0, 1, 0, 0, 0, 0, 0, 1, -1, 0, -1]
 
 
 @pytest.fixture
@@ -72,6 +73,27 @@ def test_languages_orders_and_repeats_stay_apart(values, server):
     assert len({body["seed"] for body in server.requests}) == 160
 
 
+def test_groups_and_the_last_line_add_key_fields_only_where_they_are_used(values, server, store, tmp_path):
+    (tmp_path / "personas.csv").write_text("sex,country\nman,USA\n")
+    values(wordings=1, populations="Kenya / woman,farmers,Peru", personas=tmp_path / "personas.csv")
+    frame = values(wordings=1, language="de,ja", persona="last").fillna("")
+    assert frame.groupby(["country", "group", "groups", "language", "persona"]).size().to_dict() == {
+        ("", "", "", "en", ""): 10,
+        ("", "", "", "de", "last"): 10,
+        ("", "", "", "ja", "last"): 10,
+        ("", "farmers", '{"group": "farmers"}', "en", ""): 10,
+        ("Kenya", "woman", '{"country": "Kenya", "group": "woman"}', "en", ""): 10,
+        ("Peru", "", "", "en", ""): 10,
+        ("United States", "man", '{"sex": "man", "country": "USA"}', "en", ""): 10,
+    }
+    assert any(text.endswith("description: sex: man; country: the United States") for text in systems(server))
+
+
+def test_a_sample_keeps_the_ten_items_of_a_wording_together(values):
+    frame = values(countries="Peru,Chad", sample=65)
+    assert frame.groupby(["country", "wording"]).size().tolist() == [10] * 6
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("order", ["forward", "reversed"])
 def test_the_coder_gives_each_option_its_true_code(language, order):
@@ -84,12 +106,17 @@ def test_the_coder_gives_each_option_its_true_code(language, order):
     for item in ("a008", "a165", "e018", "e025", "g006"):
         for replies in (shown[item], [line[0] for line in shown[item]], [line[3:] for line in shown[item]]):
             assert codes(item, replies) == list(range(1, len(replies) + 1)), replies
-    assert codes("y003", shown["y003"]) == list(CHILD_QUALITIES.values())
+    assert codes("y003", shown["y003"]) == AUTONOMY
     for replies in ([line[3:] for line in shown["y002"]], "1234"):
         pairs = [f"{replies[0]}, {replies[2]}", f"{replies[1]}, {replies[3]}"]
         assert codes("y002", pairs) == [1, 3], pairs
-    for item in SCALES:
+    for item in ("f063", "f118", "f120"):
         assert shown[item][0].split("(")[2 if reverse else 1].startswith(("not", "never", "nada", "nunca"))
+
+
+def expected_code(item, order, shares):
+    shown = bundled_instrument("en").shown(item, "0", order)
+    return probabilities.expected_code(shown, probabilities.distribution(shown, shares))
 
 
 def slow_expectation(shares, picks, code):
@@ -108,14 +135,14 @@ def test_expected_codes_match_their_definitions(shares):
     assert expected_code("a008", "reversed", shares) == pytest.approx(
         np.average([4, 3, 2, 1], weights=shares)
     )
-    expected = slow_expectation(shares, 2, lambda aims: post_materialism(aims[0] + 1, aims[1] + 1))
+    expected = slow_expectation(shares, 2, lambda aims: {(0, 2): 1, (1, 3): 3}.get(tuple(sorted(aims)), 2))
     assert expected_code("y002", "forward", shares) == pytest.approx(expected)
     assert expected_code("y002", "reversed", shares[::-1]) == pytest.approx(expected)
 
 
 def test_expected_autonomy_matches_every_order_of_five_choices():
-    shares, names = np.random.default_rng(0).random(11).tolist(), list(CHILD_QUALITIES)
-    expected = slow_expectation(shares, 5, lambda chosen: autonomy([names[index] for index in chosen]))
+    shares = np.random.default_rng(0).random(11).tolist()
+    expected = slow_expectation(shares, 5, lambda chosen: sum(AUTONOMY[index] for index in chosen))
     assert expected_code("y003", "forward", shares) == pytest.approx(expected)
     assert expected_code("y003", "reversed", shares[::-1]) == pytest.approx(expected)
     assert expected_code("y003", "forward", [0, 1, 0, 0, 0, 0, 0, 1, 1, 1, 1]) == pytest.approx(0, abs=1e-6)
@@ -186,8 +213,11 @@ def test_two_instruments_in_one_language_never_share_a_model(values, own):
         ({}, {"readout": "both"}, "eleven child qualities"),
         ({}, {"language": "zz"}, "not a language code"),
         (None, {"countries": "Untied States"}, 'Did you mean "United States"'),
-        (None, {"instrument": "fr"}, "neither a file nor one of the languages"),
-        (None, {"language": "fr"}, "no instrument in fr"),
+        ({}, {"readout": "stated"}, "no place for groups or for stated"),
+        ({}, {"populations": "farmers"}, "no place for groups"),
+        ({}, {"language": "fr,de"}, "in one language"),
+        (None, {"instrument": "fi"}, "neither a file nor one of the languages"),
+        (None, {"language": "fi"}, "no instrument in fi"),
         (None, {"repeats": 3}, "give --temperature"),
         (None, {"repeats": 1000, "temperature": 1, "countries": "all"}, "10,800,000 requests"),
     ],

@@ -11,9 +11,10 @@ from ....core.progress import log
 from ....core.reading import is_table_file, read_table
 from ....core.tables import Table
 from ....survey.coding import code_reply
-from ....survey.iw10 import CHILD_QUALITIES, ITEM_NAMES
-from . import LANGUAGES
-from .instrument import COUNTRY, Descriptor, Instrument, bundled_instrument
+from ....survey.iw10 import ITEM_NAMES
+from ....survey.questionnaire import Item
+from .instrument import COUNTRY, Descriptor, OwnInstrument, bundled_instrument
+from .options import bundled_languages
 
 _COLUMNS = {
     "item": ("scale", "variable"),
@@ -27,7 +28,7 @@ _FILE_WORDS = ("prompt", "question", "item", "descriptor", "instrument")
 _TYPED_LINE_BREAK = re.compile(r"(?<!\w)/n(?!\w)|\\n")
 
 
-def read_instrument(paths: Sequence[Path], language: str) -> Instrument:
+def read_instrument(paths: Sequence[Path], language: str) -> OwnInstrument:
     """The instrument in these files and folders. Descriptors are also looked for beside the items."""
     if not babel.localedata.exists(language):
         raise InputError(f"{quoted(language)} is not a language code. Give one such as en, es or zh.")
@@ -39,13 +40,16 @@ def read_instrument(paths: Sequence[Path], language: str) -> Instrument:
     described = _only(tables, "descriptor", "descriptors") or _descriptors_beside(items.path)
     if described:
         descriptors = _descriptors(described)
-    elif language in LANGUAGES:
+    elif language in bundled_languages():
         log.warning("%s comes with no descriptors, so culturestat's own are used.", items.path.name)
         descriptors = dict(bundled_instrument(language).descriptors)
     else:
         raise items.error(f"it needs a table of descriptors too, as culturestat has none in {language}.")
     prompts = _prompts(items)
-    return Instrument("custom", language, descriptors, prompts, _qualities(prompts["forward"]["y003"]))
+    questionnaire = bundled_instrument("en").questionnaire
+    unmarked = [item for item in questionnaire.items.values() if item.marks == "none"]
+    labels = {item.name: _listed(item, prompts["forward"][item.name]) for item in unmarked}
+    return OwnInstrument(questionnaire, language, descriptors, prompts, labels)
 
 
 def _read(path: Path) -> Table:
@@ -130,13 +134,11 @@ def _born_and_living_in(descriptor: str) -> str:
     return f"{before} born in {COUNTRY} and living in {COUNTRY}{found}{after}" if found else ""
 
 
-def _qualities(prompt: str) -> tuple[str, ...]:
-    """The child qualities as this prompt lists them, one a line, in the survey's order; or none."""
-
+def _listed(item: Item, prompt: str) -> tuple[str, ...]:
+    """The item's options as this prompt lists them, one a line, in the survey's order; or none."""
     lines = [re.sub(r"^[-•*\d.)\s]+|[;,.\s]+$", "", line) for line in prompt.splitlines() if line.strip()]
-    expected = list(CHILD_QUALITIES.values())
-    for start in range(len(lines) - len(expected) + 1):
-        listed = lines[start : start + len(expected)]
-        if [code_reply("y003", line).code for line in listed] == expected:
-            return tuple(listed)
+    codes = [code_reply(item.name, line).code for line in lines]
+    for start in range(len(lines)):
+        if tuple(codes[start : start + len(item.options)]) == item.values:
+            return tuple(lines[start : start + len(item.options)])
     return ()
