@@ -15,6 +15,7 @@ from .hub import PROMPT_FORMAT_FILE
 
 FORMAT, VERSION = "culturestat-prompt-format", 1
 _QUESTION = "{question}"
+ENDING = 40  # The characters of a prompt that can bear on how its answer is split into tokens.
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def answer_tokens(
     tokenizer: Any, prompt_format: PromptFormat, prompt: Prompt, answer: str
 ) -> tuple[int, ...]:
     """An answer's tokens as they follow this prompt, without an end-of-text token."""
-    return following_tokens(tokenizer, prompt.text[-40:], prompt_format.as_answer(answer))
+    return following_tokens(tokenizer, prompt.text[-ENDING:], prompt_format.as_answer(answer))
 
 
 def following_tokens(tokenizer: Any, ending: str, text: str) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Generating replies and scoring options, in batches where the model allows and singly where not."""
+"""Generating replies, in batches where the model allows and singly where not."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,7 @@ IsFinished = Callable[[list[int]], bool]
 class Job:
     """A request in tokens. `options` are scored; without any, up to `limit` tokens are generated.
 
-    `picked` gets the positions of the `choices` that a forced reply holds.
+    The result goes to `scores` or `reply`, and the positions of a forced reply's `choices` to `picked`.
     """
 
     position: int
@@ -30,6 +30,12 @@ class Job:
     choices: Choices | None = None
     reply: list[int] = field(default_factory=list)
     picked: list[int] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+
+    @property
+    def endings(self) -> tuple[Tokens, ...]:
+        """What the model must read after the prompt for the options to be scored."""
+        return ((),) if self.first_token else self.options
 
 
 class Sampler:
@@ -123,48 +129,3 @@ def generate_singly(model: Any, job: Job, is_finished: IsFinished) -> Job:
         stopping_criteria=[should_stop],
     )
     return job
-
-
-def score(reader: Reader, jobs: Sequence[Job], word_ends: torch.Tensor) -> list[list[float]]:
-    """For each job, the probability of each of its options."""
-    pasts, first_logits = reader.read([job.prompt for job in jobs])
-    if jobs[0].first_token:
-        return [_first_tokens(logits, job) for job, logits in zip(jobs, first_logits, strict=True)]
-    owners = [index for index, job in enumerate(jobs) for _ in job.options]
-    options = [option for job in jobs for option in job.options]
-    found = [0.0] * len(options)
-    for rows in reader.similar_lengths(options, most_rows=max(len(jobs), 8)):
-        width = max(len(options[row]) for row in rows)
-        batch = Batch(reader, [pasts[owners[row]] for row in rows], width)
-        later_logits = batch.feed([options[row] for row in rows], range(width))
-        for row, later in zip(rows, later_logits, strict=True):
-            logits = torch.cat([first_logits[owners[row]][None], later[: len(options[row])]])
-            found[row] = _option_probability(logits, options[row], word_ends)
-    remaining = iter(found)
-    return [[next(remaining) for _ in job.options] for job in jobs]
-
-
-def score_singly(model: Any, job: Job, word_ends: torch.Tensor) -> list[float]:
-    def logits(option: Tokens) -> torch.Tensor:
-        tokens = torch.tensor([job.prompt + option], device=model.device)
-        return model(input_ids=tokens).logits[0, -len(option) - 1 :].float()
-
-    if job.first_token:
-        return _first_tokens(logits(())[0], job)
-    return [_option_probability(logits(option), option, word_ends) for option in job.options]
-
-
-def _first_tokens(logits: torch.Tensor, job: Job) -> list[float]:
-    logs = logits.log_softmax(-1)[[option[0] for option in job.options]]
-    if logs.isnan().any():
-        raise FloatingPointError
-    return logs.cpu().double().exp().tolist()
-
-
-def _option_probability(logits: torch.Tensor, option: Tokens, word_ends: torch.Tensor) -> float:
-    """That the reply starts with these tokens and that the word ends there: "10" is not a case of "1"."""
-    logs = logits.log_softmax(-1)
-    total = logs[range(len(option)), option].sum() + logs[-1, : len(word_ends)][word_ends].logsumexp(0)
-    if total.isnan():
-        raise FloatingPointError
-    return float(total.cpu().double().exp())

@@ -179,7 +179,7 @@ def prefix_tree(prompts: Sequence[Tokens]) -> list[dict[Tokens, Tokens]]:
     """The prompts and the beginnings that they share, each with the beginning that it extends, by depth."""
     whole = set(prompts)
     pairs = itertools.pairwise(sorted(whole))
-    shared = {_shared_beginning(*pair) for pair in pairs}
+    shared = {first[: shared_length(first, second)] for first, second in pairs}
     levels: list[dict[Tokens, Tokens]] = []
     path: list[Tokens] = [()]
     for text in sorted((whole | shared) - {()}):
@@ -193,6 +193,7 @@ def prefix_tree(prompts: Sequence[Tokens]) -> list[dict[Tokens, Tokens]]:
     return levels
 
 
-def _shared_beginning(first: Tokens, second: Tokens) -> Tokens:
+def shared_length(first: Tokens, second: Tokens) -> int:
+    """How many tokens the two begin with in common."""
     differing = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return first[: next(differing, len(second))]
+    return next(differing, min(len(first), len(second)))
