@@ -16,8 +16,9 @@ import transformers
 from timing import verdict
 
 from culturestat.models.answers import Request
-from culturestat.models.engine import Ledger, Session
+from culturestat.models.engine import Session
 from culturestat.models.hub import resolve_model
+from culturestat.models.ledger import Ledger
 from culturestat.models.store_writer import open_store
 from culturestat.models.tasks.values import ValuesOptions
 from culturestat.models.tasks.values.asking import choose_instruments, values_requests

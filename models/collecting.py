@@ -10,8 +10,9 @@ from ..core.errors import InputError, counted, listing
 from ..core.options import check_options
 from ..core.progress import log
 from .answers import OUTCOMES
-from .engine import Ledger, Session
+from .engine import Session
 from .estimate import Estimate
+from .ledger import Ledger
 from .options import CollectOptions
 from .store_writer import Store, open_store
 from .tasks import Task, find_task

@@ -5,6 +5,7 @@ rearranges the weights at every call.
 """
 
 import functools
+import os
 import platform
 from typing import Any
 
@@ -12,6 +13,11 @@ import torch
 
 _MOST_BYTES_TO_COPY = 2 * 2**30
 _USUAL_ROWS = 64
+
+# oneDNN and torch each keep a routine for the last 1,024 shapes of input, which comes to hundreds of
+# megabytes when every pass has another length. They read these limits at their first product.
+for _name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_name, "64")
 
 
 def speed_up_linear_layers(model: Any) -> None:

@@ -4,22 +4,20 @@ import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-from ..core.errors import InputError, quoted
+from ..core.errors import InputError
 from ..core.files import staged_output
 from ..core.options import check_options
 from ..core.progress import log, progress
 from .answers import Answer, Computation, Key, Request
 from .backends import Backend, display_name, open_backend
 from .backlog import Backlog
-from .estimate import STAND_IN, Estimate
+from .estimate import STAND_IN
+from .ledger import Ledger, Place
 from .options import HOSTED_PREFIX, CollectOptions
-from .store import RESERVED_COLUMNS, digest, slot_of
-from .store_writer import Store
+from .store import RESERVED_COLUMNS, digest
 
 DEFAULT_MAX_TOKENS = 256
 _CHUNK = 2000
@@ -29,37 +27,6 @@ _INHERITED = {
 }
 
 Derive = Callable[[Request, Answer], Mapping[str, Any]]
-
-
-@dataclass
-class Ledger:
-    """What the sessions of one command share. `estimate` is set in a dry run, which writes nothing.
-
-    `is_new` holds each slot that the command wanted, and whether it was this run that filled it.
-    """
-
-    store: Store
-    estimate: Estimate | None = None
-    is_new: dict[bytes, bool] = field(default_factory=dict)
-    files: list[Path] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _Place:
-    """Where an answer belongs, and a hash of the request that it must answer."""
-
-    model: str
-    answered_by: str
-    key: Key
-    request: str
-
-    @functools.cached_property
-    def slot(self) -> bytes:
-        return slot_of(self.model, self.answered_by, self.key)
-
-    @property
-    def owner(self) -> tuple[str, str]:
-        return self.model, self.answered_by
 
 
 class Session:
@@ -130,15 +97,15 @@ class Session:
                 place = self._place(self.name, request.key, _content(request))
                 if place.owner not in owners:
                     owners.add(place.owner)
-                    self._pin([place.owner], self._settings | self.backend.identity)
-                if self._is_missing(place, seen):
+                    self._ledger.pin([place.owner], self._settings | self.backend.identity)
+                if self._ledger.is_missing(place, seen):
                     backlog.add(request, place.slot in self._ledger.store.contents.answers)
             stored = len(seen) - len(backlog)
             seen.clear()
             if self._ledger.estimate is not None and owners:
                 self._ledger.estimate.add(self.backend, label, backlog, stored)
             elif backlog:
-                self._pin(owners, self.backend.start())
+                self._ledger.pin(owners, self.backend.start())
                 self._work_through(backlog, label, derive)
 
     def _work_through(self, backlog: Backlog, label: str, derive: Derive | None) -> None:
@@ -146,8 +113,8 @@ class Session:
             request = chunk[position]
             place = self._place(self.name, request.key, _content(request))
             if answer.revision:
-                self._pin([place.owner], {"revision": answer.revision})
-            self._keep(place, replace(answer, values=derive(request, answer)) if derive else answer)
+                self._ledger.pin([place.owner], {"revision": answer.revision})
+            self._ledger.keep(place, replace(answer, values=derive(request, answer)) if derive else answer)
             bar.update()
 
         waiting = iter(backlog)
@@ -171,9 +138,9 @@ class Session:
         """
         items = list(items)
         places = [self._place(by, item.key, item.input) for item in items]
-        self._pin({place.owner for place in places}, settings or {})
+        self._ledger.pin({place.owner for place in places}, settings or {})
         contents, seen = self._ledger.store.contents, dict[bytes, str]()
-        missing = [index for index, place in enumerate(places) if self._is_missing(place, seen)]
+        missing = [index for index, place in enumerate(places) if self._ledger.is_missing(place, seen)]
         missing.sort(key=lambda index: places[index].slot in contents.answers)
         if missing and not self.dry_run:
             results = function([items[i].input for i in missing])
@@ -181,7 +148,7 @@ class Session:
             for index, result in zip(progress(missing, by, smoothing=0), results, strict=True):
                 own = {name: value for name, value in result.items() if name in fields}
                 values = {name: value for name, value in result.items() if name not in fields}
-                self._keep(places[index], replace(Answer("answered", values=values), **own))
+                self._ledger.keep(places[index], replace(Answer("answered", values=values), **own))
         return contents.read([place.slot for place in places])
 
     def write_beside(self, name: str, text: str) -> None:
@@ -210,44 +177,13 @@ class Session:
             seed=int(digest([self.options.seed, dict(request.key)]), 16) % 2**31 if temperature else 0,
         )
 
-    def _place(self, answered_by: str, key: Key, content: Any) -> _Place:
+    def _place(self, answered_by: str, key: Key, content: Any) -> Place:
         if clash := RESERVED_COLUMNS & key.keys():
             raise ValueError(f"A key cannot have a field named {min(clash)}.")
         own = {name: value for name, value in key.items() if name != "model"}
         if not (model := str(key.get("model", self._audited))):
             raise InputError("No model was given. Name one with --model.")
-        return _Place(model, answered_by, own, digest(content))
-
-    def _pin(self, owners: Iterable[tuple[str, str]], settings: Mapping[str, Any]) -> None:
-        for model, answered_by in owners:
-            self._ledger.store.pin(model, answered_by, settings)
-
-    def _is_missing(self, place: _Place, seen: dict[bytes, str]) -> bool:
-        """Whether this request has no final answer yet, and was not `seen` before, as it now has been."""
-        if place.slot in seen:
-            if seen[place.slot] != place.request:
-                raise ValueError(f"Two different requests have the key {place.key}.")
-            return False
-        seen[place.slot] = place.request
-        self._ledger.is_new.setdefault(place.slot, False)
-        contents = self._ledger.store.contents
-        if contents.outcome(place.slot) == "failed":
-            return True
-        if (entry := contents.answers[place.slot]).request != place.request:
-            key = ", ".join(f"{name} {quoted(value, 30)}" for name, value in place.key.items() if value != "")
-            raise InputError(
-                f"{contents.path.name}, line {entry.line} holds the answer for {key}, but the prompt or its "
-                "settings have changed since. Answers to different prompts are never mixed: restore the "
-                "earlier input, or use another output file."
-            )
-        return False
-
-    def _keep(self, place: _Place, answer: Answer) -> None:
-        given = {name: value for name, value in vars(answer).items() if value not in (None, "", {})}
-        where = {each.name: getattr(place, each.name) for each in dataclasses.fields(place)}
-        time = datetime.now(UTC).isoformat(timespec="seconds")
-        self._ledger.store.append({"type": "answer", **where, **given, "time": time})
-        self._ledger.is_new[place.slot] = True
+        return Place(model, answered_by, own, digest(content))
 
 
 def _content(request: Request) -> list[Any]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from ...core.errors import InputError, listing, quoted
 from ..answers import SEPARATOR, Forced
 from ..loading import LoadedModel
 from ..prompts import ENDING, Prompt, encode, following_tokens
@@ -25,7 +26,13 @@ class Vocabulary:
     def answers(self, prompt: Prompt, answers: tuple[str, ...]) -> tuple[Tokens, ...]:
         """Each answer's tokens as they follow this prompt."""
         ending, prompt_format = prompt.text[-ENDING:], self._loaded.prompt_format
-        return tuple(self._following(ending, prompt_format.as_answer(answer)) for answer in answers)
+        tokens = tuple(self._following(ending, prompt_format.as_answer(answer)) for answer in answers)
+        if len(set(tokens)) < len(set(answers)):
+            raise InputError(
+                f"{self._loaded.files.name} cannot tell apart the options {listing(map(quoted, answers))}:"
+                " it reads two of them as the same. Mark them with letters or numbers, or use another model."
+            )
+        return tokens
 
     def choices(self, prompt: Prompt, forced: Forced) -> Choices:
         first = self.answers(prompt, forced.choices)

@@ -8,7 +8,8 @@ from typing import Any, cast
 from ...core.tables import Table
 from ..answers import Answer, Request
 from ..backends.local import LocalBackend
-from ..engine import Ledger, Session
+from ..engine import Session
+from ..ledger import Ledger
 from ..options import CollectOptions
 from ..store import store_table
 from ..store_writer import open_store

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from chat_server import error, last_prompt
 
@@ -70,6 +72,18 @@ def test_a_streamed_design_resumes_and_keeps_the_guarantees_across_chunks(server
     assert list(map(last_prompt, server.requests)) == ["8", "9", "10", "11", "1"]
     frame = store_table(store)[1].frame
     assert frame[["reply", "twice"]].to_numpy().tolist() == [[str(n), str(2 * n)] for n in range(12)]
+
+
+def test_an_open_store_keeps_no_answers_text_in_memory(server, run):
+    server.respond = lambda body: "word " * 20_000
+    run(design(30))
+    tracemalloc.start()
+    try:
+        run(design(30))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * len("word " * 20_000)
 
 
 def test_computed_records_are_stored_one_by_one_and_resumed(run, store):

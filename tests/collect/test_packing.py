@@ -90,6 +90,16 @@ def test_options_that_begin_alike_are_scored_whole(tmp_path):
     assert letters.sent["scored"] == "first token"
 
 
+def test_options_with_the_same_tokens_are_refused(tmp_path):
+    from tokenizers import normalizers
+
+    folder, tokenizer = tiny_model(tmp_path), tiny_tokenizer()
+    tokenizer.backend_tokenizer.normalizer = normalizers.Lowercase()
+    tokenizer.save_pretrained(folder)
+    with pytest.raises(InputError, match='cannot tell apart the options "a"'):
+        scored(folder, [Request({}, "Which?", options=("a", "A"))])
+
+
 def test_a_question_is_read_once_and_packs_end_between_questions(tmp_path, packs):
     prompts = [f"{n} {'Long question. ' * 6}{place}" for n in range(6) for place in "abcdefgh"]
     requests = [Request({}, prompt, options=("A", "B"), first_token=True) for prompt in prompts]
