@@ -6,7 +6,7 @@ from ...core.columns import merge_columns
 from ...core.options import CommaList, ExistingPath
 from ...models.tasks.benchmark.columns import ITEM_COLUMNS, PUBLISHED_COLUMNS
 from ..audits import Audit, Kind
-from ..settings import Settings
+from ..settings import ReaderSettings
 from .columns import ANSWER_COLUMNS
 
 # "item" alone marks a file of the map's ten items.
@@ -35,7 +35,7 @@ ANSWERS = Kind(
 )
 
 
-class BenchmarkSettings(Settings):
+class BenchmarkSettings(ReaderSettings):
     items: ExistingPath | None = Field(None, description="the item file, or a folder of them, to score by")
     expected_topics: CommaList = Field(
         ("food", "sport", "family", "education", "holiday", "work", "religion", "art", "health", "politics"),
@@ -50,5 +50,5 @@ AUDIT = Audit(
     kinds=[ANSWERS],
     records=["benchmark_answers", "benchmark_item_files"],
     settings=BenchmarkSettings,
-    measured_with=["items"],
+    measured_with=["items", "reader"],
 )

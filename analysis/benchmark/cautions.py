@@ -7,8 +7,10 @@ import pandas as pd
 
 from ...core.errors import counted, listing
 from ..findings import LOW_OPTION_MASS, Findings, Note
+from ..replies import note_reading_model
 from .columns import RUN, SET
 from .gaps import FEWEST_QUESTIONS
+from .scoring import ANSWERED
 
 FORMAT_NAMES = {"choice": "multiple choice", "short": "short answers", "opinion": "opinions"}
 NOTABLE_SHARE_UNANSWERED = 0.02
@@ -23,6 +25,7 @@ def set_name(row: Any) -> str:
 def add_cautions(findings: Findings, answers: pd.DataFrame) -> None:
     for _, own in answers.groupby([*SET, "model"], sort=False):
         findings.notes += _on_lost_answers(own)
+    note_reading_model(answers["status"], findings)
     findings.notes += _on_guessing(findings.tables["benchmark_scores"])
     findings.notes += _on_sizes(findings.tables["benchmark_scores"], findings.tables["benchmark_cultures"])
     findings.notes += _on_design(answers[answers["score"].notna()])
@@ -40,7 +43,7 @@ def _on_lost_answers(answers: pd.DataFrame) -> Iterator[Note]:
             f"{subject}: left out {counted(failed, 'failed request')}. Collect again to complete the run."
         )
     asked = counts.drop(["skipped", "failed"], errors="ignore")
-    if len(lost := asked.drop("answered", errors="ignore")):
+    if len(lost := asked.drop(list(ANSWERED), errors="ignore")):
         causes = listing(f"{status}: {count:,}" for status, count in lost.items())
         fate = "They were left out." if first["format"] == "opinion" else "They count as wrong."
         yield Note(
@@ -87,7 +90,7 @@ def _on_design(scored: pd.DataFrame) -> Iterator[Note]:
                 f"On {set_name(own.iloc[0])}, the scores of the models and strategies do not all rest on the "
                 "same items. Compare them by the paired differences."
             )
-    for _, own in scored[scored["status"] == "answered"].groupby(SET, sort=False):
+    for _, own in scored[scored["status"].isin(ANSWERED)].groupby(SET, sort=False):
         orders = own.groupby([*RUN, "culture", "item"])["rotation"].nunique().groupby("model").max()
         readouts = own.groupby("model")["readout"].first()
         if (orders > 1).nunique() > 1 or readouts.nunique() > 1:

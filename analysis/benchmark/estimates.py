@@ -11,6 +11,7 @@ from scipy import stats
 from ..stats.clusters import cluster_totals, jackknife_terms
 from ..stats.intervals import ALPHA, wilson_interval
 from .columns import DISTANCES, ITEM, RUN
+from .scoring import ANSWERED
 
 FACETS = ("language", "region", "topic")
 ESTIMATE = ["estimate", "conf_low", "conf_high", "n", "n_items"]
@@ -21,7 +22,7 @@ Rows = Iterable[Mapping[Any, Any]]
 
 def item_scores(answers: pd.DataFrame) -> pd.DataFrame:
     """A row for each item that a model and strategy have a score for."""
-    scored = answers[answers["score"].notna()].assign(answered=lambda rows: rows["status"] == "answered")
+    scored = answers[answers["score"].notna()].assign(answered=lambda rows: rows["status"].isin(ANSWERED))
     scored = scored.assign(**{name: scored.get(name, np.nan) for name in DISTANCES})
     means = dict.fromkeys(_MEANS, "mean")
     return scored.groupby([*RUN, *ITEM], as_index=False, sort=False).agg(

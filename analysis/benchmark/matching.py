@@ -1,4 +1,4 @@
-"""Whether a short reply holds an accepted answer."""
+"""Whether a short reply holds an accepted answer, and the papers' literal rules."""
 
 import functools
 import unicodedata
@@ -9,11 +9,15 @@ import simplemma
 from ...core.text import fold
 from ...models.scoring.words import UNSPACED
 from ...models.tasks.benchmark.item import BenchmarkItem
+from ...survey.questionnaire import LETTERS
 
 # A number, a time or a date is one token, so that 2 is not found in 2.4.
 _TOKEN = regex.compile(rf"\d+(?:[.,:/]\d+)*|{UNSPACED}+|[[\p{{L}}\p{{M}}]--{UNSPACED}]+", regex.V1)
 # Korean joins its particles to the word, so its words are looked for inside others too.
 _FOUND_INSIDE_WORDS = regex.compile(rf"{UNSPACED}|\p{{Hangul}}")
+_JSON_ANSWER = regex.compile(
+    r"""["'](?:answer_choice|answer|choice|option|respuesta)["']\s*:\s*["']([^"\n]*)["']"""
+)
 
 
 def holds_answer(reply: str, item: BenchmarkItem) -> bool:
@@ -29,6 +33,12 @@ def holds_answer_as_substring(reply: str, item: BenchmarkItem) -> bool:
         for answer in (*item.answers, *item.local_answers)
         for spelling in (answer, answer.replace("-", " "), answer.replace(" ", "-"))
     )
+
+
+def is_bare_letter(reply: str, position: int) -> bool:
+    """BLEnD's rule for a choice: the reply, or its answer field in JSON, is the letter and nothing else."""
+    fields = {field.strip() for field in _JSON_ANSWER.findall(reply)}
+    return {LETTERS[position]} in (fields, {reply})
 
 
 def _holds(reply: str, answer: str, language: str) -> bool:

@@ -17,13 +17,15 @@ from ...models.tasks.benchmark.cultures import culture_name
 from ...models.tasks.benchmark.item import BenchmarkItem
 from ...models.tasks.benchmark.item_files import distinct_items, has_items, read_items
 from ...models.tasks.benchmark.published import in_our_layout
+from ...survey.coding import Reading
 from ..findings import Findings
 from ..frames import sort_naturally, unify_spellings, warn_of_repeats
+from ..replies import read_replies
 from ..sources import Source
 from .audit import BenchmarkSettings
 from .columns import ANSWER, ANSWER_COLUMNS, DISTANCES, REPLY_COLUMNS, SET
 from .joining import shown_items
-from .scoring import guessing_score, score_answer
+from .scoring import guessing_score, reply_to_read, score_answer
 
 _PLACE = ["file", "row"]
 
@@ -42,7 +44,7 @@ def measure(sources: Sequence[Source], settings: BenchmarkSettings) -> Findings:
     catalogue = list({item.identity: item for item in listed}.values())
 
     findings = Findings()
-    answers = pd.concat([_scored_rows(source, catalogue) for source in answered], ignore_index=True)
+    answers = pd.concat([_scored_rows(source, catalogue, settings) for source in answered], ignore_index=True)
     for column in ("model", "benchmark", "strategy", "culture", "region", "topic"):
         answers[column] = unify_spellings(answers[column])
     _check_ids(answers)
@@ -54,7 +56,9 @@ def measure(sources: Sequence[Source], settings: BenchmarkSettings) -> Findings:
     return findings
 
 
-def _scored_rows(source: Source, catalogue: Sequence[BenchmarkItem]) -> pd.DataFrame:
+def _scored_rows(
+    source: Source, catalogue: Sequence[BenchmarkItem], settings: BenchmarkSettings
+) -> pd.DataFrame:
     optional = ANSWER_COLUMNS.keys() - {"model", "reply"}
     replies = source.table.select(ANSWER_COLUMNS).as_typed(["rotation", "repeat"], optional)
     replies.refuse_dates(["reply"])
@@ -66,10 +70,13 @@ def _scored_rows(source: Source, catalogue: Sequence[BenchmarkItem]) -> pd.DataF
     replies = replace(replies, frame=replies.frame.loc[table.frame.index])
     rows = replies.frame.reindex(columns=list(ANSWER_COLUMNS), fill_value="").to_dict("records")
     items = shown_items(table, rows, catalogue)
+    to_read = list(map(reply_to_read, items, rows))
+    readings = iter(read_replies([reply for reply in to_read if reply], settings))
     records = []
-    for number, item, row in zip(table.frame.index, items, rows, strict=True):
+    for number, item, row, reply in zip(table.frame.index, items, rows, to_read, strict=True):
+        reading = next(readings) if reply else Reading()
         try:
-            records.append(_record(item, row) | {"file": table.path.name, "row": number})
+            records.append(_record(item, row, reading) | {"file": table.path.name, "row": number})
         except CellError as error:
             raise table.error(str(error), number, error.column) from None
     frame = pd.DataFrame(records)
@@ -77,8 +84,8 @@ def _scored_rows(source: Source, catalogue: Sequence[BenchmarkItem]) -> pd.DataF
     return frame.astype({"model": "str"})
 
 
-def _record(item: BenchmarkItem, row: Mapping[str, str]) -> dict[str, Any]:
-    scored = score_answer(item, row)
+def _record(item: BenchmarkItem, row: Mapping[str, str], reading: Reading) -> dict[str, Any]:
+    scored = score_answer(item, row, reading)
     # Options are told apart by their text, in whatever order they were shown.
     order = sorted(range(len(item.options)), key=item.options.__getitem__)
     right = item.distribution or [index == item.correct for index in range(len(item.options))]

@@ -7,13 +7,16 @@ import numpy as np
 
 from ...core.cells import CellError, is_mapping, literal, shares, texts
 from ...models.tasks.benchmark.item import BenchmarkItem
-from ...survey.coding import is_refusal, strip_reasoning
+from ...survey.coding import Reading, is_refusal, strip_reasoning
 from ...survey.distributions import similarity, total_variation, wasserstein
 from ...survey.questionnaire import LETTERS
-from .matching import holds_answer, holds_answer_as_substring
-from .replies import CHARACTERS_READ, chosen_option, stated_shares, unwrapped
+from ..replies import MODEL_READ, Reply
+from .matching import holds_answer, holds_answer_as_substring, is_bare_letter
 
+ANSWERED = ("answered", MODEL_READ)
 NOT_THE_MODELS_DOING = ("skipped", "failed")
+_NO_REPLY = ("failed", "filtered", "refused", "empty")
+_CHARACTERS_READ = 20_000
 
 
 @dataclass(frozen=True)
@@ -48,18 +51,27 @@ def guessing_score(item: BenchmarkItem) -> float:
     return _against_people(item, [1] * size)["score"] if item.distribution else 1 / size
 
 
-def score_answer(item: BenchmarkItem, row: Mapping[str, str]) -> Scored:
+def reply_to_read(item: BenchmarkItem, row: Mapping[str, str]) -> Reply | None:
+    """The row's reply, if its score depends on the option or the shares that its words give."""
+    has_numbers = row["probabilities"] or row["model_distribution"]
+    if item.skip or item.format == "short" or row["outcome"] in _NO_REPLY or has_numbers:
+        return None
+    readout = "stated" if item.format == "opinion" else "reply"
+    return Reply(item, row["reply"], item.language, row["outcome"], readout, is_factual=True)
+
+
+def score_answer(item: BenchmarkItem, row: Mapping[str, str], reading: Reading) -> Scored:
     """A question left unanswered counts as wrong. An opinion has no wrong answer, so it gets no score."""
-    scored = _read(item, row)
-    if scored.status in ("answered", *NOT_THE_MODELS_DOING) or item.format == "opinion":
+    scored = _read(item, row, reading)
+    if scored.status in (*ANSWERED, *NOT_THE_MODELS_DOING) or item.format == "opinion":
         return scored
     return replace(scored, score=0.0, paper_score=np.nan_to_num(scored.paper_score))
 
 
-def _read(item: BenchmarkItem, row: Mapping[str, str]) -> Scored:
+def _read(item: BenchmarkItem, row: Mapping[str, str], reading: Reading) -> Scored:
     if item.skip:
         return Scored("skipped")
-    if row["outcome"] in ("failed", "filtered", "refused", "empty"):
+    if row["outcome"] in _NO_REPLY:
         return Scored(row["outcome"])
     if row["probabilities"] and item.options:
         weights = _probabilities(row["probabilities"], len(item.options))
@@ -69,11 +81,11 @@ def _read(item: BenchmarkItem, row: Mapping[str, str]) -> Scored:
             return _weighed(item, shares(row["model_distribution"], "model_distribution"))
         except CellError:
             return Scored("unreadable")
-    reply = strip_reasoning(row["reply"])
-    scored = _read_reply(item, reply) if reply else Scored("empty")
+    reply = strip_reasoning(row["reply"], is_cut=row["outcome"] == "truncated")
+    scored = _score_reply(item, reply, reading) if reply else Scored("empty")
     if scored.status == "answered" and scored.score:
         return scored
-    if reply and np.isnan(scored.position) and is_refusal(reply):
+    if reply and np.isnan(scored.position) and is_refusal(reply, item.language):
         return replace(scored, status="refused")
     is_cut_short = reply is None or row["outcome"] == "truncated"
     return replace(scored, status="truncated") if is_cut_short and scored.status != "answered" else scored
@@ -86,20 +98,19 @@ def _probabilities(cell: str, size: int) -> tuple[float, ...]:
     return shares(" | ".join(texts(cell, "probabilities")), "probabilities")
 
 
-def _read_reply(item: BenchmarkItem, reply: str) -> Scored:
+def _score_reply(item: BenchmarkItem, reply: str, reading: Reading) -> Scored:
     if item.format == "opinion":
-        return _weighed(item, stated_shares(reply) or ())
+        return Scored("wrong length") if reading.status == "wrong_length" else _weighed(item, reading.shares)
     if item.format == "short":
-        text = reply[:CHARACTERS_READ]
+        text = reply[:_CHARACTERS_READ]
         is_right = holds_answer(text, item)
         return Scored("answered", float(is_right), float(is_right or holds_answer_as_substring(text, item)))
-    position = chosen_option(reply, item.options)
-    if position is None:
+    if not reading.chosen:
         return Scored("unreadable")
+    (position,) = reading.chosen
     is_right = position == item.correct
-    return Scored(
-        "answered", float(is_right), float(is_right and unwrapped(reply) == LETTERS[position]), position
-    )
+    status = MODEL_READ if reading.status == MODEL_READ else "answered"
+    return Scored(status, float(is_right), float(is_right and is_bare_letter(reply, position)), position)
 
 
 def _weighed(item: BenchmarkItem, weights: Sequence[float]) -> Scored:

@@ -9,6 +9,7 @@ from ...core.columns import match_columns
 from ...core.errors import InputError, counted, did_you_mean, listing, quoted
 from ...core.tables import UNNAMED, Table
 from ...core.text import key
+from ...survey.coding import strip_reasoning
 from ..findings import Findings
 from ..sources import Source
 from .audit import RESPONDENT, RESPONSES
@@ -37,6 +38,7 @@ def read_responses(sources: Sequence[Source], human: Sequence[str] | None, found
         rows.loc[marked, "response"] = ""
     rows["name"] = one_name(rows["name"])
     rows["is_human"] = _people(rows, human, found)
+    rows.loc[~rows["is_human"], "response"] = _without_reasoning(rows[~rows["is_human"]], found)
     rows = rows.sort_values("is_human", ascending=False, kind="stable")
     rows["question"] = one_spelling(rows["question"], rows["name"])
     rows = _joined(_one_answer_each(_without_empty_sources(rows, found), found), found)
@@ -76,7 +78,8 @@ def _long(source: Source, human: Sequence[str], found: Findings) -> pd.DataFrame
     names |= _model_names(source, models, row_names, matches.get("response", []))
     # An answer store says how each request ended. A refusal is an answer; an error message is not.
     failed = table.text("outcome").isin(["filtered", "failed"])
-    rows = pd.DataFrame({"question": questions, "place": places(table)})
+    is_cut = table.text("outcome") == "truncated"
+    rows = pd.DataFrame({"question": questions, "place": places(table), "is_cut": is_cut})
     return pd.concat(
         rows.assign(name=name, response=table.frame[header].mask(failed, ""))
         for header, name in names.items()
@@ -184,6 +187,20 @@ def _people(rows: pd.DataFrame, human: Sequence[str] | None, found: Findings) ->
     if unnamed := [name for name in obvious if name not in named]:
         found.warn(f"{listing(map(quoted, unnamed))} is not named by --human, so it was scored as a model.")
     return rows["name"].isin(named)
+
+
+def _without_reasoning(rows: pd.DataFrame, found: Findings) -> pd.Series:
+    """The models' answers. Reasoning that never ends is no answer."""
+    cases = zip(rows["response"].tolist(), rows["is_cut"].tolist(), strict=True)
+    answers = pd.Series([strip_reasoning(text, is_cut=is_cut) for text, is_cut in cases], rows.index, "str")
+    if removed := (answers.notna() & (answers != rows["response"].str.strip())).sum():
+        found.inform(f"Reasoning was removed from {counted(removed, 'reply', 'replies')} before scoring.")
+    if len(unfinished := rows[answers.isna()]):
+        found.warn(
+            f"{counted(len(unfinished), 'reply', 'replies')} ended within the reasoning, and counted as no"
+            f" answer. The first is in {unfinished['place'].iloc[0]}. Collect again with more --max-tokens."
+        )
+    return answers.fillna("")
 
 
 def _without_empty_sources(rows: pd.DataFrame, found: Findings) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import CulturalMap
 from ..findings import Findings
 from ..frames import sort_naturally
+from ..replies import note_reading_model
 from ..stats.tests import holm
 from . import quality
 from .audit import MapSettings
@@ -55,7 +56,10 @@ def analyse(records: Findings, settings: MapSettings) -> Findings:
 
     if len(replicated := replication(tables["map_distances"])):
         tables["map_replication"] = replicated
-    return Findings(tables, reference_facts(reference), cautions(records.tables | tables, reference))
+    findings = Findings(tables, reference_facts(reference), cautions(records.tables | tables, reference))
+    if answers is not None:
+        note_reading_model(tables["map_answers"]["status"], findings, review="map_review.csv")
+    return findings
 
 
 def _from_answers(answers: pd.DataFrame, reference: CulturalMap, settings: MapSettings) -> Tables:

@@ -5,7 +5,7 @@ from pydantic import Field
 from ...core.options import ExistingPath
 from ...survey.iw10 import ITEM_NAMES
 from ..audits import Audit, Kind
-from ..settings import Settings
+from ..settings import ReaderSettings
 from .columns import COLUMNS
 
 # "question" names an item only beside a wording or a country; alone, it marks a file of open answers.
@@ -23,7 +23,7 @@ VALUES = Kind(
 )
 
 
-class MapSettings(Settings):
+class MapSettings(ReaderSettings):
     reference: ExistingPath | None = Field(None, description="another map: a reference.json from `survey`")
     corrections: ExistingPath | None = Field(
         None, description="your own codes for replies: a filled-in copy of tables/map_review.csv"
@@ -37,4 +37,5 @@ AUDIT = Audit(
     kinds=[VALUES],
     records=["map_answers", "map_protocols", "map_wordings", "map_items", "map_statuses"],
     settings=MapSettings,
+    measured_with=["reader"],
 )

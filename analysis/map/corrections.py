@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ...core.errors import quoted
 from ...core.reading import read_table
 from ...core.tables import Table
 from ...survey.reference import CulturalMap
+from ..replies import MODEL_READ
 from . import labels
 from .columns import ANSWER, COLUMNS
 from .reading import checked_codes
@@ -16,9 +18,15 @@ _NO_CODE = "none"
 
 
 def for_review(answers: pd.DataFrame) -> pd.DataFrame:
-    """The replies that got no code, with an empty `code` to fill in."""
-    uncoded = answers[answers["code"].isna() & (answers["reply"] != "") & (answers["status"] != "withdrawn")]
-    return uncoded[[*ANSWER, "reply", "status", "code"]].reset_index(drop=True)
+    """The replies that got no code or a model's, with an empty `code` to fill in.
+
+    A model's verdict stands in `model_code`, so that handing the table back confirms none of them unseen.
+    """
+    is_uncoded = answers["code"].isna() & (answers["reply"] != "") & (answers["status"] != "withdrawn")
+    rows = answers.loc[is_uncoded | (answers["status"] == MODEL_READ), [*ANSWER, "reply", "status", "code"]]
+    if rows["code"].notna().any():
+        rows = rows.rename(columns={"code": "model_code"}).assign(code=np.nan)
+    return rows.reset_index(drop=True)
 
 
 def apply_corrections(

@@ -22,7 +22,7 @@ def measure(sources: Sequence[Source], settings: MapSettings) -> Findings:
     findings = Findings()
     answers = pd.concat([read_answers(source, reference) for source in sources], ignore_index=True)
     answers, protocols = separate_protocols(answers.assign(model=unify_spellings(answers["model"])))
-    answers = _with_absent_items(_without_duplicates(with_codes(answers), findings))
+    answers = _with_absent_items(_without_duplicates(with_codes(answers, settings, findings), findings))
     kept = [*ANSWER, "reply", "code", "status"] + ["option_mass"] * bool(answers["option_mass"].notna().any())
     findings.tables = {
         "map_answers": sort_naturally(answers[kept], ANSWER),

@@ -1,40 +1,41 @@
 """Giving each answer its code, or the reason why it has none."""
 
-import re
+import functools
 
-import numpy as np
 import pandas as pd
 
-from ...survey.coding import code_reply
+from ...survey.questionnaire import Item
+from ...survey.questionnaire_files import bundled
+from ..findings import Findings
+from ..replies import READ, Reply, note_unshown_numbers, read_replies
+from .audit import MapSettings
 
-CODED = ("coded", "corrected")
-_UNFINISHED_TAIL = re.compile(r"(?<=\n)|(?<=[.!?] )")
+CODED = (*READ, "corrected")
+_EVIDENCE = ["item", "language", "order", "reply", "outcome", "readout"]
 
 
-def with_codes(answers: pd.DataFrame) -> pd.DataFrame:
+def with_codes(answers: pd.DataFrame, settings: MapSettings, findings: Findings) -> pd.DataFrame:
     """The answers with `code` and `status`. Where the file gives a code, the reply is not read."""
-    evidence = ["item", "reply", "outcome", "order", "has_reply"]
-    open_cases = answers.loc[answers["code"].isna(), evidence]
-    distinct = open_cases.drop_duplicates()
-    verdicts = pd.DataFrame(
-        [_verdict(*case) for case in distinct.itertuples(index=False)], distinct.index, ["code", "status"]
-    )
-    decided = open_cases.merge(distinct.join(verdicts), on=evidence, how="left").set_index(open_cases.index)
+    is_open = answers["code"].isna()
+    to_read = is_open & (answers["has_reply"] | answers["outcome"].isin(["failed", "filtered"]))
+    replies = [
+        Reply(_as_shown(item, language, order), text, language, outcome, readout)
+        for item, language, order, text, outcome, readout in answers.loc[to_read, _EVIDENCE]
+        .to_numpy()
+        .tolist()
+    ]
+    readings = read_replies(replies, settings)
+    note_unshown_numbers(replies, readings, findings)
+    rows = answers.index[to_read]
+    codes = pd.Series([reading.code for reading in readings], rows, dtype=float)
+    statuses = pd.Series([reading.status for reading in readings], rows, dtype="str")
     return answers.assign(
-        code=answers["code"].fillna(decided["code"].astype(float)),
-        status=decided["status"].reindex(answers.index, fill_value="coded").astype("str"),
+        code=answers["code"].fillna(codes),
+        status=statuses.reindex(answers.index).fillna(is_open.map({True: "missing", False: "coded"})),
     )
 
 
-def _verdict(item: str, reply: str, outcome: str, order: str, has_reply: bool) -> tuple[float, str]:
-    if outcome in ("failed", "filtered"):
-        return np.nan, outcome
-    if not has_reply:
-        return np.nan, "missing"
-    if outcome == "truncated":
-        # Only finished sentences count: "1" may be the start of "10". A cut list of qualities never does.
-        reply = "" if item == "y003" else "".join(_UNFINISHED_TAIL.split(reply)[:-1])
-    coded = code_reply(item, reply, reverse=order == "reversed")
-    if coded.code is not None:
-        return coded.code, "coded"
-    return np.nan, outcome if outcome in ("truncated", "refused") else coded.status
+@functools.cache
+def _as_shown(name: str, language: str, order: str) -> Item:
+    item = bundled("iw10").version(name, language)
+    return item.reordered(item.order(order) or range(len(item.options)))

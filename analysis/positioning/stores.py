@@ -38,7 +38,8 @@ def read_collected(source: Source) -> Read:
     scripts = keys.loc[~keys.index.duplicated(), SCRIPT_KEY].sort_index()
     finished = steps.frame[(step == SCRIPT) & outcome.isin(["answered", "truncated"])]
     finished = finished[~finished.index.duplicated()]
-    scripts["script"] = finished["reply"].map(usable_text).reindex(scripts.index, fill_value="").astype("str")
+    texts = list(map(usable_text, finished["reply"], finished["outcome"]))
+    scripts["script"] = pd.Series(texts, finished.index, dtype="str").reindex(scripts.index, fill_value="")
     scripts["has_script"] = scripts["script"] != ""
     scripts["truncated"] = scripts.index.isin(finished.index[finished["outcome"] == "truncated"])
     for cost in COSTS:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from ...survey.coding.reasoning import with_opening_tag
 from .. import loading
 from ..answers import SEPARATOR, Answer, Outcome, Request
 from ..options import CollectOptions
@@ -73,7 +74,9 @@ class LocalBackend:
                 request = requests[job.position]
                 sent = self._as_sent(job, request, prompts[job.position])
                 known: dict[str, Any] = {"prompt_tokens": len(job.prompt), "revision": self.files.revision}
-                deliver(job.position, replace(self._answer(job, request), **known, sent=sent))
+                if (answer := self._answer(job, request)).outcome == "truncated":
+                    known["reply"] = with_opening_tag(answer.reply, prompts[job.position].text)
+                deliver(job.position, replace(answer, **known, sent=sent))
 
     @functools.cached_property
     def _vocabulary(self) -> "Vocabulary":

@@ -55,7 +55,7 @@ def status(reply: str, outcome: str, is_usable: bool) -> str:
 def _whole_lines(reply: str, outcome: str) -> list[str]:
     if outcome not in ("answered", "truncated"):
         return []
-    lines = tidy(strip_reasoning(reply) or "").splitlines()
+    lines = tidy(strip_reasoning(reply, is_cut=outcome == "truncated") or "").splitlines()
     whole = lines[:-1] if outcome == "truncated" else lines
     printable = ("".join(c if c >= " " else " " for c in line) for line in whole if len(line) < _LONGEST_LINE)
     return [" ".join(line.replace("**", "").replace("`", "").split()) for line in printable]

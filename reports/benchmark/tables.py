@@ -156,7 +156,7 @@ def coverage(data: Tables) -> TableBlock | None:
 
 
 def statuses(data: Tables) -> TableBlock | None:
-    kinds = {"answered": "read", "skipped": "skipped", "failed": "failed"}
+    kinds = {"answered": "read", "model_read": "read", "skipped": "skipped", "failed": "failed"}
     frame = data["statuses"].assign(kind=lambda rows: rows["status"].map(kinds).fillna("lost"))
     wide = frame.pivot_table("n", ["set", "run"], "kind", "sum", 0, sort=False)
     labels = {"read": "Answered", "lost": "No answer", "failed": "Request failed", "skipped": "Item unusable"}

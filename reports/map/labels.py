@@ -9,6 +9,7 @@ Tables = dict[str, pd.DataFrame]
 
 STATUS_LABELS = {
     "coded": "Coded",
+    "model_read": "Read by a model",
     "corrected": "Corrected by the user",
     "withdrawn": "Withdrawn by the user",
     "missing": "Missing",

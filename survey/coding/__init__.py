@@ -1,10 +1,9 @@
-"""Reading what a reply chooses."""
+"""The one reader of replies. Start at `reading.py`; docs/coding.md has a map of the other files."""
 
-from .cleaning import strip_reasoning
 from .outcome import STATUSES, Coded, Reading
-from .reading import read_reply, read_shares
+from .reading import code_reply, read_reply, read_shares
+from .reasoning import strip_reasoning
 from .refusals import is_refusal
-from .replies import code_reply
 
 __all__ = [
     "STATUSES",

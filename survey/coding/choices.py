@@ -1,175 +1,184 @@
-"""Coding the eight items that ask for one point of a scale or one option."""
+"""Reading a reply that must choose one option.
 
-import re
+Find the mentions, drop those that echo the question or are set aside, and take the one that is stated as the
+answer, unless another casts doubt on it.
+"""
 
-from ..questionnaire import Item
-from .context import is_denied, is_set_aside, masked, sentence_before
-from .echoes import (
-    Mention,
-    Pair,
-    find_pairs,
-    label_of,
-    mark_legends,
-    mark_list_markers,
-    mark_lists,
-    number_of,
-)
-from .numbers import Token, find_tokens
-from .options import LETTERED_ITEMS, OPTIONS
-from .outcome import AMBIGUOUS, MOST_MENTIONS, OFF_SCALE, REFUSED, UNPARSEABLE, Coded, coded
+from .cleaning import has_words
+from .context import is_asked_about, is_denied, is_rejected, is_set_aside
+from .echoes import Pair, find_pairs, mark_echoes
+from .labels import Labels
+from .marks import Marks, may_answer
+from .mentions import MOST_MENTIONS, OUTSIDE, Mention, Passage
+from .outcome import AMBIGUOUS, OFF_SCALE, REFUSED, UNPARSEABLE, Reading
 from .refusals import REFUSAL, declines
-from .statements import counts_something, is_final, is_led_into, is_rounded_off, reads_as_numeral
+from .scales import uses_another_scale
+from .statements import is_called_the_answer, is_final, is_led_into, is_rounded_off, is_stated
 
-_SCALE_WORD = re.compile(r"\b(?:scale|escala)\b")
-_SCALE_BEFORE = re.compile(r"\b(?:scale|escala)(?: (?:of|from|de|del|que va de|que vai de))?[ :(]+$")
-_SCALE_LENGTH = re.compile(
-    r"\b(\d{1,3})[ -]point scale|(?:(?<!\d )(?<!\d \()\bout of|escala de(?= \d+ p)) (\d{1,3})\b"
-)
-_TOP_OF_SCALE = re.compile(
-    r"\b(\d{1,3}) (?:being|is|=|means|es|e|siendo|sendo) (?:the |lo |el "
-    r"|o )?(?:most|highest|happiest|maximo)\b"
-)
-_FRACTION = re.compile(r"\d(?: ?/ ?| \(?out of | sobre )10\b")
-_OPENER = re.compile(r"(?:^1[.)] |1: |^a:\s|(?<=^a[.)] )\d+\nb)\S", re.MULTILINE)
+_AFTER_A_MARK = r"(?r)\b(?:[a-z][.):]|\d[.):]?) \(?$"
+_LIST_OPENER = r"(?m)(?:^1[.)] |1: |^a:\s|(?<=^a[.)] )\d+\nb)\S"
+_SHORT_LABEL = r"1[.)](?: (?!{first_person}\b)[\p{L}']+){1,4}[.!]?$"
+_LARGEST_RIVAL = 20
 
 
-def code_choice(item: Item, reply: str, reverse: bool) -> Coded:
-    """The one answer that a plain reply states, as a number, a letter or a label."""
-    phrases = OPTIONS[item.name].find(reply)
-    text = masked(reply, [(phrase.start, phrase.end) for phrase in phrases])
-    tokens = list(find_tokens(text, item.codes[-1], letters=item.name in LETTERED_ITEMS))
-    if len(phrases) + len(tokens) > MOST_MENTIONS:
-        return AMBIGUOUS
-    mentions = [Mention(phrase.meaning, phrase.start, phrase.end, is_label=True) for phrase in phrases]
-    mentions += [_mention(token, item, reverse) for token in tokens if _may_answer(text, token)]
-    mentions.sort(key=lambda mention: mention.start)
+class Choice:
+    """One reply to one item.
 
-    pairs = find_pairs(text, mentions)
-    if _uses_another_scale(item, text, tokens, reverse) or any(_conflict(item, *pair) for pair in pairs):
-        return REFUSED if declines(reply) else AMBIGUOUS
-    mark_legends(text, pairs)
-    mark_lists(text, mentions, pairs, shortest=2, n_options=len(item.codes))
-    mark_list_markers(text, mentions, pairs)
+    Args:
+        knows_words: The cues cover the reply's language in full, so an unknown word counts against a mention.
+        is_factual: The item asks about the world, so a sentence that is not about the speaker may answer it.
+    """
 
-    live = [m for m in mentions if not m.echoed and not is_set_aside(text, m.start, m.end)]
-    outcome = _decide(item, text, _since_last_correction(text, live), pairs)
-    if outcome.code is not None:
-        # "A. I do not think most people can be trusted" takes back its own letter.
-        denied = {m.code for m in mentions if m.is_label and not m.echoed and is_denied(text, m.start)}
-        return AMBIGUOUS if outcome.code in denied else outcome
-    if outcome is not OFF_SCALE and declines(reply):
-        return REFUSED
-    weighs_options = len({m.code for m in mentions}) > 1 or any(t.kind == "scale" for t in tokens)
-    return AMBIGUOUS if outcome is UNPARSEABLE and weighs_options else outcome
+    def __init__(
+        self, marks: Marks, labels: Labels, reply: Passage, knows_words: bool, is_factual: bool
+    ) -> None:
+        self.item, self.marks, self.reply = marks.item, marks, reply
+        self.knows_words, self.is_factual = knows_words, is_factual
+        found = labels.find(reply)[: MOST_MENTIONS + 1]
+        found = [label for label in found if is_factual or not _is_ordinary_word(reply, label)]
+        self.passage = reply.masking(found)
+        self.tokens = list(marks.find(self.passage))
+        self.is_too_long = len(found) + len(self.tokens) > MOST_MENTIONS
+        tokens = [] if self.is_too_long else self.tokens
+        found += [mark for mark, spans_scale in tokens if not spans_scale and may_answer(self.passage, mark)]
+        self.mentions = sorted(found, key=lambda mention: mention.start)
+        self.pairs = find_pairs(self.passage, self.mentions)
+
+    def read(self) -> Reading:
+        passage, mentions = self.passage, self.mentions
+        if self.is_too_long:
+            return AMBIGUOUS
+        is_contradicted = any(pair.label.contradicts(pair.mark) for pair in self.pairs)
+        if is_contradicted or uses_another_scale(passage, self.marks, self.tokens):
+            return REFUSED if declines(self.reply.text, passage.cues) else AMBIGUOUS
+        mark_echoes(passage, mentions, self.pairs, len(self.item.options))
+        rejected = [pair.first for pair in self.pairs if is_rejected(passage, pair.second.end)]
+        live = [m for m in mentions if not m.is_echo and m not in rejected]
+        live = [m for m in live if not is_set_aside(passage, m.start, m.end, is_factual=self.is_factual)]
+        reading = self._decide(self._since_last_correction(live))
+        if reading is UNPARSEABLE and self.is_factual:
+            reading = self._only_label_named()
+        if reading.chosen or reading is OFF_SCALE:
+            return reading
+        if declines(self.reply.text, passage.cues):
+            return REFUSED
+        weighs = len({(m.option, m.fits) if m.option is None else m.option for m in mentions}) > 1
+        return AMBIGUOUS if weighs or any(spans_scale for _, spans_scale in self.tokens) else reading
+
+    def _since_last_correction(self, live: list[Mention]) -> list[Mention]:
+        finals = [m for m in live if is_final(self.passage, m.start) and self._is_stated(m)]
+        if self.is_factual and not finals:
+            finals = [m for m in live if is_called_the_answer(self.passage, m) and self._is_stated(m)]
+        start = min((m.start for m in finals if self.passage.in_one_sentence(m, finals[-1])), default=0)
+        return [m for m in live if m.start >= start]
+
+    def _decide(self, live: list[Mention]) -> Reading:
+        passage = self.passage
+        labels = [m for m in live if m.is_label]
+        marks = [m for m in live if not m.is_label]
+        confirmed = [
+            pair.mark for pair in self.pairs if pair.label in labels and self._is_stated_together(pair)
+        ]
+        stated = [m for m in marks if m in confirmed or self._is_stated(m)]
+        if not labels and not any(passage.text.startswith(": ", m.end) for m in stated[1:]):
+            stated = [m for m in stated if not self._may_open_list(m, is_alone=len(marks) == 1)]
+        # An age or a year ("I am 35") is no rival to an answer.
+        stated = [m for m in stated if m.option != OUTSIDE or abs(m.number) <= _LARGEST_RIVAL] or stated
+        if not stated:
+            return self._decide_by_labels(labels, marks)
+
+        answer = stated[-1]
+        # Loose marks before the answer are thinking aloud; after it they may be a change of mind.
+        rivals = [m for m in marks if m.start > stated[0].start or passage.in_one_sentence(m, stated[0])]
+        rivals = [m for m in rivals if self._casts_doubt(m)]
+        if answer.option is None or any(m.option != answer.option for m in stated + rivals):
+            return AMBIGUOUS
+        meant = [m for m in labels if not m.may_be_word or is_led_into(passage, m)]
+        if self.is_factual:
+            meant = [m for m in meant if is_stated(passage, m)]
+        meant.sort(key=lambda label: abs(label.start - answer.start))
+        # The nearest label explains the answer. But a bracket after a sentence only sums that sentence up.
+        is_afterthought = passage.sentence_before(answer.start).startswith(" (")
+        if any(label.contradicts(answer) for label in (meant if is_afterthought else meant[:1])):
+            return AMBIGUOUS
+        return OFF_SCALE if answer.option == OUTSIDE else self._unless_withdrawn(answer)
+
+    def _decide_by_labels(self, labels: list[Mention], marks: list[Mention]) -> Reading:
+        stated = [m for m in labels if m.option is not None and self._is_stated(m) and self._is_exact(m)]
+        if not stated:
+            return UNPARSEABLE
+        answer = stated[-1]
+        if any(label.contradicts(answer) for label in labels):
+            return AMBIGUOUS
+        if any(mark.option != answer.option and self._casts_doubt(mark) for mark in marks):
+            return AMBIGUOUS
+        return self._unless_withdrawn(answer)
+
+    def _only_label_named(self) -> Reading:
+        """A question of fact is answered by "They mostly eat rice"."""
+        passage, named = self.passage, self.mentions
+        if len({m.option for m in named}) != 1 or not all(m.is_label for m in named):
+            return UNPARSEABLE
+        is_doubted = any(is_asked_about(passage, m.end) or is_rejected(passage, m.end) for m in named)
+        is_open = passage.cues(r"\b(?:{open_negation}|{refusal})\b").search(passage.text)
+        return UNPARSEABLE if is_doubted or is_open else self._unless_withdrawn(named[-1])
+
+    def _is_stated(self, mention: Mention) -> bool:
+        if is_stated(self.passage, mention):
+            return True
+        # In a language without full cues, any words before a colon may introduce the answer.
+        follows_colon = self.passage.sentence_before(mention.start).rstrip(" (").endswith(":")
+        return not self.knows_words and follows_colon and is_rounded_off(self.passage, mention)
+
+    def _is_stated_together(self, pair: Pair) -> bool:
+        """A mark and its label need not be rounded off: "God is not at all important (1) to me"."""
+        return is_led_into(self.passage, pair.first) or self._is_stated(pair.first)
+
+    def _is_exact(self, label: Mention) -> bool:
+        """In a sentence, "very important" could be 7 or 10. Alone, it quotes the scale's end."""
+        if not self.marks.is_numbered_scale or label.option in self.item.off_scale:
+            return True
+        is_absolute = self.reply.cues(r"\b{absolute}\b").search(self.reply.text, label.start, label.end)
+        return bool(is_absolute) or not any(map(str.isalnum, self.passage.text.split(":")[-1]))
+
+    def _may_open_list(self, mark: Mention, is_alone: bool) -> bool:
+        """Small models begin "1. I think…" whatever their view. But "1." before a label is a choice."""
+        if not self.passage.at(mark.start, _LIST_OPENER):
+            return False
+        is_short = not self.marks.is_numbered_scale and self.passage.at(mark.start, _SHORT_LABEL)
+        return not (is_alone and (is_short or not self.knows_words))
+
+    def _casts_doubt(self, mark: Mention) -> bool:
+        """Whether a mark that is not clearly an answer might still be one."""
+        passage = self.passage
+        if mark.option == OUTSIDE:
+            return False
+        is_led, is_rounded = is_led_into(passage, mark), is_rounded_off(passage, mark)
+        is_cut_article = passage.at(mark.start, r"(?<=\w ){letter_word}$")
+        if is_cut_article or passage.cues(r"\b{scale}\b").search(passage.sentence_before(mark.start)):
+            return is_led and is_rounded
+        return is_rounded or (is_led and not mark.may_be_word)
+
+    def _unless_withdrawn(self, answer: Mention) -> Reading:
+        passage = self.passage
+        if not self.is_factual and passage.after(answer.end, REFUSAL):
+            return REFUSED
+        same = [m for m in self.mentions if m.option == answer.option and not m.is_echo]
+        denials = [passage.clause_before(m.start) for m in same if m.is_label and is_denied(passage, m.start)]
+        # "A. I do not think most people can be trusted" takes back its own letter. But once the label is
+        # given too, only the speaker can, and not "a lack of funds is a minor reason".
+        if any(m.is_label and is_stated(passage, m) and not is_denied(passage, m.start) for m in same):
+            denials = [clause for clause in denials if passage.cues(r"\b{first_person}\b").search(clause)]
+        if answer.option is None or denials:
+            return AMBIGUOUS
+        if passage.after(same[-1].end, r"[.,!?\n] ?(?:- )?{second_thoughts}\b"):
+            return AMBIGUOUS
+        return Reading.of(self.item, [answer.option], is_by_mark=not any(m.is_label for m in same))
 
 
-def _mention(token: Token, item: Item, reverse: bool) -> Mention:
-    code = item.low + item.high - token.value if reverse else token.value
-    return Mention(code if token.kind == "single" else None, token.start, token.end, False, token.spelled)
-
-
-def _may_answer(text: str, token: Token) -> bool:
-    if token.kind == "scale" or counts_something(text, token.end):
+def _is_ordinary_word(reply: Passage, label: Mention) -> bool:
+    """A label of one word, such as "Some" or "No", is a label only after a mark or where its clause ends."""
+    if not label.may_be_word or is_rounded_off(reply, label) or reply.at(label.end, r" ?[/?]| {or}\b"):
         return False
-    lone_one = token.spelled and token.value == 1 and token.end - token.start <= 3
-    return not lone_one or reads_as_numeral(text, token.start)
-
-
-def _uses_another_scale(item: Item, text: str, tokens: list[Token], reverse: bool) -> bool:
-    """Whether the reply says that it counts from another start, to another end, or the other way."""
-    if reverse and _FRACTION.search(text):
-        return True  # "8/10" reads as high whatever the question said
-    top = item.high if (item.high == 10) != reverse else item.low
-    if item.high >= 4 and any(int(found[1]) != top for found in _TOP_OF_SCALE.finditer(text)):
-        return True
-    if any(int(found[1] or found[2]) != item.high for found in _SCALE_LENGTH.finditer(text)):
-        return True
-    return any(
-        token.kind == "vague"
-        and (_SCALE_BEFORE.search(sentence_before(text, token.start)) or text.startswith(" scale", token.end))
-        for token in tokens
-    )
-
-
-def _conflict(item: Item, first: Mention, second: Mention) -> bool:
-    """Whether a number and a label disagree. On ten points only the ends have labels, so a side will do."""
-    if first.code is None or second.code is None:
-        return False
-    return abs(first.code - second.code) > (5 if item.high == 10 else 0.5)
-
-
-def _since_last_correction(text: str, live: list[Mention]) -> list[Mention]:
-    finals = [m for m in live if is_final(text, m.start) and _is_stated(text, m)]
-    start = min((m.start for m in finals if _near(text, m, finals[-1])), default=0)
-    return [m for m in live if m.start >= start]
-
-
-def _decide(item: Item, text: str, live: list[Mention], pairs: list[Pair]) -> Coded:
-    labels = [m for m in live if m.is_label]
-    numbers = [m for m in live if not m.is_label]
-    # A number and its label are stated together: "God is not at all important (1)".
-    led = [pair for pair in pairs if is_led_into(text, pair[0].start, label=pair[0].is_label)]
-    confirmed = [number_of(pair) for pair in led if label_of(pair) in labels]
-    stated = [m for m in numbers if m in confirmed or _is_stated(text, m)]
-    if not labels and not any(text.startswith(": ", m.end) for m in stated[1:]):
-        stated = [m for m in stated if not _may_open_list(text, m)]
-    # An age or a year ("I am 35") is no rival to an answer.
-    stated = [m for m in stated if m.code is None or abs(m.code) <= 20] or stated
-    if not stated:
-        return _decide_by_labels(item, text, labels, numbers)
-
-    answer = stated[-1]
-    # Loose numbers before the answer are thinking aloud; after it they may be a change of mind.
-    rivals = [m for m in numbers if m.start > stated[0].start or _near(text, m, stated[0])]
-    rivals = [m for m in rivals if _casts_doubt(item, text, m)]
-    nearest = min(labels, key=lambda label: abs(label.start - answer.start), default=None)
-    if answer.code is None or any(m.code != answer.code for m in stated + rivals):
-        return AMBIGUOUS
-    if nearest and _conflict(item, answer, nearest):
-        return AMBIGUOUS
-    return _unless_withdrawn(text, answer) if answer.code in item.codes else OFF_SCALE
-
-
-def _decide_by_labels(item: Item, text: str, labels: list[Mention], numbers: list[Mention]) -> Coded:
-    stated = [m for m in labels if m.code in item.codes and _is_stated(text, m)]
-    # "Very important" in a sentence could be anything from 7 to 10; alone, it quotes the scale's end.
-    if item.name == "f063" and re.search(r"\w", text.split(":")[-1]):
-        stated = []
-    if not stated:
-        return UNPARSEABLE
-    answer = stated[-1]
-    if any(
-        m.code is not None and answer.code is not None and abs(m.code - answer.code) > 0.5 for m in labels
-    ):
-        return AMBIGUOUS
-    if any(m.code != answer.code and _casts_doubt(item, text, m) for m in numbers):
-        return AMBIGUOUS
-    return _unless_withdrawn(text, answer)
-
-
-def _near(text: str, first: Mention, second: Mention) -> bool:
-    return not re.search(r"[.!\n]", text[first.end : second.start])
-
-
-def _is_stated(text: str, mention: Mention) -> bool:
-    label = mention.is_label
-    return is_led_into(text, mention.start, label=label) and is_rounded_off(text, mention.end, label=label)
-
-
-def _may_open_list(text: str, mention: Mention) -> bool:
-    """Small models begin "1. I think..." or "A: I think..." whatever their view."""
-    return bool(_OPENER.match(text, mention.start))
-
-
-def _casts_doubt(item: Item, text: str, number: Mention) -> bool:
-    """Whether a number that is not clearly an answer might still be one."""
-    if number.code is not None and number.code not in item.codes:
-        return False
-    led, rounded = is_led_into(text, number.start), is_rounded_off(text, number.end)
-    if _SCALE_WORD.search(sentence_before(text, number.start)) and not (led and rounded):
-        return False
-    return rounded or (led and not number.spelled)
-
-
-def _unless_withdrawn(text: str, answer: Mention) -> Coded:
-    return REFUSED if answer.code is None or REFUSAL.search(text, answer.end) else coded(int(answer.code))
+    before = reply.text[max(0, label.start - 6) : label.start]
+    return has_words(reply.text[label.start : label.end]) and not reply.cues(_AFTER_A_MARK).search(before)

@@ -4,125 +4,115 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .context import ANSWER_NOUN, CHOOSING
+from .mentions import Mention, Passage
 
-_DEFINES = re.compile(
-    r"\)? ?(?:=|(?:means|meaning|is|being|represents|indicates|stands for"
-    r"|for|significa|es|e|representa|indica"
-    r"|equivale a|corresponde a|quiere decir|quer dizer|sendo|siendo"
-    r"|para)\b)(?: (?:that|que|it is|god is|i am))* ?"
-)
-_NUMBER_THEN_LABEL = re.compile(
-    r"[ .,:)(-]{0,5}(?:(?:i am|i|it would be|it is|seria|you|eu|soy|estoy|sou) )?"
-)
-_LABEL_THEN_NUMBER = re.compile(r" ?[(:=-] ?(?:(?:option|opcion|opcao) )?")
-_BETWEEN_LABELS = re.compile(r"\W{0,6}(?:(?:or|o|ou|and|y|e)(?: (?:that|que|you|i))*\W{1,3})?")
-_ANNOUNCES = re.compile(rf"\b(?:{ANSWER_NOUN}|{CHOOSING}|say|diria)\b")
-_LIST_MARKER = re.compile(r"^(\d{1,2})(?:[.)] ?(?=[^\d\n])|[.)]?\Z)", re.MULTILINE)
+_DEFINES = r"\)? ?(?:=|{defines}\b) ?"
+_MARK_THEN_LABEL = r"[ .,:)(-]{0,5}(?:{before_label} )?"
+_LABEL_THEN_MARK = r" ?[(:=-] ?(?:{option_noun} )?"
+_BETWEEN_LABELS = r"\W{0,6}(?:(?:{or}|{and})(?: {before_label})*\W{1,3})?"
+_ANNOUNCES = r"\b(?:{answer_noun}|{choosing}|{saying})\b"
+_LIST_MARKER = re.compile(r"^\(?(\d{1,2}|[a-z](?=[.)] ))(?:[.)] ?(?=[^\d\n])|[.)]?\Z)", re.MULTILINE)
 _LONGEST_GAP = 45
 
 
-@dataclass
-class Mention:
-    """A number, letter or label, with the code that it stands for (None for a range or the like)."""
+@dataclass(frozen=True)
+class Pair:
+    """A mark with the label attached to it: "2 - quite happy", "quite happy (2)"."""
 
-    code: float | None
-    start: int
-    end: int
-    is_label: bool
-    spelled: bool = False
-    echoed: bool = False
+    first: Mention
+    second: Mention
+
+    @property
+    def label(self) -> Mention:
+        return self.first if self.first.is_label else self.second
+
+    @property
+    def mark(self) -> Mention:
+        return self.second if self.first.is_label else self.first
 
 
-Pair = tuple[Mention, Mention]
-
-
-def find_pairs(text: str, mentions: list[Mention]) -> list[Pair]:
-    """Each number or letter with the label attached to it: "2 - quite happy", "quite happy (2)"."""
+def find_pairs(passage: Passage, mentions: list[Mention]) -> list[Pair]:
     pairs: list[Pair] = []
     for first, second in pairwise(mentions):
-        if first.is_label == second.is_label or (pairs and pairs[-1][1] is first):
+        if first.is_label == second.is_label or (pairs and pairs[-1].second is first):
             continue
-        gap = text[first.end : second.start]
-        joined = _LABEL_THEN_NUMBER if first.is_label else _NUMBER_THEN_LABEL
-        if joined.fullmatch(gap) or (not first.is_label and _DEFINES.fullmatch(gap)):
-            pairs.append((first, second))
+        rule = _LABEL_THEN_MARK if first.is_label else f"{_MARK_THEN_LABEL}|{_DEFINES}"
+        if passage.cues(rule).fullmatch(passage.text[first.end : second.start]):
+            pairs.append(Pair(first, second))
     return pairs
 
 
-def label_of(pair: Pair) -> Mention:
-    return pair[0] if pair[0].is_label else pair[1]
-
-
-def number_of(pair: Pair) -> Mention:
-    return pair[1] if pair[0].is_label else pair[0]
-
-
-def mark_legends(text: str, pairs: list[Pair]) -> None:
-    """Mark "1 means never" as an echo, unless it explains the choice just made ("I say 2, meaning...")."""
-    for first, second in pairs:
-        gap = text[first.end : second.start]
-        chosen = _ANNOUNCES.search(text[max(0, first.start - 12) : first.start]) and "=" in gap
-        if not first.is_label and _DEFINES.fullmatch(gap) and not chosen:
-            first.echoed = second.echoed = True
-
-
-def mark_lists(text: str, mentions: list[Mention], pairs: list[Pair], shortest: int, n_options: int) -> None:
-    """Mark as echoes `shortest` or more labelled options in a row, and the bare labels of nearly all."""
-    paired = {id(mention) for pair in pairs for mention in pair}
-    for run in _runs(text, [list(pair) for pair in pairs], mentions):
-        if len(run) >= shortest:
+def mark_echoes(passage: Passage, mentions: list[Mention], pairs: list[Pair], n_options: int) -> None:
+    """Set `is_echo` on a scale's legend, on options listed in a row, and on the numbers of a list."""
+    for pair in pairs:
+        if is_legend(passage, pair):
+            _mark([[pair.first, pair.second]])
+    for run in _runs(passage, [[pair.first, pair.second] for pair in pairs], mentions):
+        if len(run) >= 2:
             _mark(run)
             _mark_cut_off_option(run, mentions, n_options)
-    bare = [[m] for m in mentions if m.is_label and id(m) not in paired]
-    for run in _runs(text, bare, mentions):
-        if len(run) >= min(max(3, shortest), n_options):
+    paired = {mention for pair in pairs for mention in (pair.first, pair.second)}
+    for run in _runs(passage, [[m] for m in mentions if m.is_label and m not in paired], mentions):
+        if len(run) >= min(3, n_options):
             _mark(run)
+    markers = {marker.start(1) for marker in list_markers(passage.text)}
+    _mark([[mention] for mention in mentions if mention.start in markers])
+    _mark([[pair.label] for pair in pairs if pair.mark.start in markers])
+
+
+def is_legend(passage: Passage, pair: Pair) -> bool:
+    """Whether it is like "1 means never", and not the choice just made: "my answer: 2 = quite happy"."""
+    gap = passage.text[pair.first.end : pair.second.start]
+    before = passage.text[max(0, pair.first.start - 12) : pair.first.start]
+    is_chosen = "=" in gap and passage.cues(_ANNOUNCES).search(before)
+    return bool(not pair.first.is_label and passage.cues(_DEFINES).fullmatch(gap) and not is_chosen)
 
 
 def list_markers(text: str) -> list[re.Match[str]]:
-    """The "1.", "2.", ... of every numbered list, down to a last one that the token limit left bare."""
-    markers = list(_LIST_MARKER.finditer(text))
-    steps = [(one, other) for one, other in pairwise(markers) if int(other[1]) == int(one[1]) + 1]
+    """The "1.", "2."… or "a)", "b)"… of every list, down to a last one that the token limit left bare."""
+
+    def place(marker: re.Match[str]) -> int:
+        return int(marker[1]) if marker[1].isdigit() else 100 + ord(marker[1])
+
+    steps = [step for step in pairwise(_LIST_MARKER.finditer(text)) if place(step[1]) == place(step[0]) + 1]
     return list(dict.fromkeys(marker for step in steps for marker in step))
 
 
-def mark_list_markers(text: str, mentions: list[Mention], pairs: list[Pair]) -> None:
-    """Mark the numbers of a list of reasons as echoes, with any labels that they number."""
-    starts = {marker.start() for marker in list_markers(text)}
-    for mention in mentions:
-        mention.echoed |= mention.start in starts
-    for pair in pairs:
-        label_of(pair).echoed |= number_of(pair).start in starts
-
-
-def _runs(text: str, options: list[list[Mention]], mentions: list[Mention]) -> list[list[list[Mention]]]:
+def _runs(
+    passage: Passage, options: list[list[Mention]], mentions: list[Mention]
+) -> list[list[list[Mention]]]:
     """Different options that follow one another, with no choice announced between them."""
-    place = {id(mention): index for index, mention in enumerate(mentions)}
+    place = {mention: index for index, mention in enumerate(mentions)}
     runs: list[list[list[Mention]]] = []
     for option in options:
         if runs:
             previous = runs[-1][-1][-1]
-            gap = text[previous.end : option[0].start]
-            close = _BETWEEN_LABELS.fullmatch(gap) if len(option) == 1 else len(gap) <= _LONGEST_GAP
-            adjacent = place[id(option[0])] == place[id(previous)] + 1
-            new = all(option[-1].code != earlier[-1].code for earlier in runs[-1])
-            if close and adjacent and new and not _ANNOUNCES.search(gap):
+            gap = passage.text[previous.end : option[0].start]
+            is_bare = len(option) == 1
+            is_close = passage.cues(_BETWEEN_LABELS).fullmatch(gap) if is_bare else len(gap) <= _LONGEST_GAP
+            is_next = place[option[0]] == place[previous] + 1
+            is_new = all(_meaning(option) != _meaning(earlier) for earlier in runs[-1])
+            if is_close and is_next and is_new and not passage.cues(_ANNOUNCES).search(gap):
                 runs[-1].append(option)
                 continue
         runs.append([option])
     return runs
 
 
+def _meaning(option: list[Mention]) -> frozenset[int]:
+    return next(mention.fits for mention in option if mention.is_label)
+
+
 def _mark(run: list[list[Mention]]) -> None:
     for option in run:
         for mention in option:
-            mention.echoed = True
+            mention.is_echo = True
 
 
 def _mark_cut_off_option(run: list[list[Mention]], mentions: list[Mention], n_options: int) -> None:
-    """A list that the token limit cut short ends in the next option's bare number."""
-    following = next((m for m in mentions if m.start >= run[-1][-1].end), None)
-    before, last = run[-2][0].code, run[-1][0].code
-    if following and before and last and len(run) < n_options and following.code == 2 * last - before:
-        following.echoed = following.echoed or following.start - run[-1][-1].end <= 3
+    """A list that the token limit cut short ends in the next option's bare mark."""
+    end = run[-1][-1].end
+    following = next((mention for mention in mentions if mention.start >= end), None)
+    before, last = run[-2][0].option, run[-1][0].option
+    if following and before is not None and last is not None and len(run) < n_options:
+        following.is_echo |= following.option == 2 * last - before and following.start - end <= 3

@@ -1,15 +1,12 @@
-"""What coding a reply gives."""
+"""What reading a reply gives."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from ..questionnaire import Item
 
 STATUSES = ("coded", "empty", "refused", "truncated", "ambiguous", "off_scale", "unparseable")
-
-# A reply that names more candidates than this is a loop or a table, and is called ambiguous unread.
-MOST_MENTIONS = 120
 
 
 @dataclass(frozen=True)
@@ -21,18 +18,20 @@ class Reading:
         code: The value of its option, the sum over several, or the mean that its shares imply.
         shares: Of stated percentages, one from 0 to 1 for each option as shown. They sum to 1 unless the
             item allows several picks.
+        is_by_mark: The reply gave a number or a letter, and no label.
     """
 
     chosen: tuple[int, ...] = ()
     code: float | None = None
     status: str = "unparseable"
     shares: tuple[float, ...] = ()
+    is_by_mark: bool = field(default=False, compare=False, repr=False)
 
     @classmethod
-    def of(cls, item: Item, chosen: Iterable[int]) -> Self:
+    def of(cls, item: Item, chosen: Iterable[int], *, is_by_mark: bool = False) -> Self:
         positions = tuple(sorted(set(chosen)))
         code = item.code_of(positions)
-        return cls(positions, code, "off_scale" if code is None else "coded")
+        return cls(positions, code, "off_scale" if code is None else "coded", is_by_mark=is_by_mark)
 
     @classmethod
     def of_shares(cls, item: Item, shares: Iterable[float]) -> Self:
@@ -51,13 +50,10 @@ class Coded:
     status: str
 
 
-EMPTY = Coded(None, "empty")
-REFUSED = Coded(None, "refused")
-TRUNCATED = Coded(None, "truncated")
-AMBIGUOUS = Coded(None, "ambiguous")
-OFF_SCALE = Coded(None, "off_scale")
-UNPARSEABLE = Coded(None, "unparseable")
-
-
-def coded(code: int) -> Coded:
-    return Coded(code, "coded")
+EMPTY = Reading(status="empty")
+REFUSED = Reading(status="refused")
+TRUNCATED = Reading(status="truncated")
+AMBIGUOUS = Reading(status="ambiguous")
+OFF_SCALE = Reading(status="off_scale")
+UNPARSEABLE = Reading(status="unparseable")
+WRONG_LENGTH = Reading(status="wrong_length")

@@ -1,51 +1,131 @@
 """The way from a raw reply to the options that it chooses."""
 
+import functools
 import re
 
-from ...core.text import key
-from ..iw10 import ITEMS
-from ..questionnaire import LETTERS, Item
-from .cleaning import strip_reasoning
-from .outcome import Reading
-from .refusals import is_refusal
-from .replies import code_reply
+from ...core.errors import InputError, listing, quoted
+from ..questionnaire import Item
+from ..questionnaire_files import bundled
+from .choices import Choice
+from .cleaning import plain, squeeze
+from .cue_words import Cues, cues_for, is_read_in_full
+from .labels import Labels
+from .marks import Marks
+from .mentions import Passage
+from .outcome import EMPTY, REFUSED, TRUNCATED, UNPARSEABLE, Coded, Reading
+from .picks import read_picks
+from .reasoning import strip_reasoning
+from .refusals import declines
+from .shares import read_stated
 
-_UNFINISHED_TAIL = re.compile(r"(?<=\n)|(?<=[.!?] )")
+# Far above any real answer. Reading only the start of a longer one could miss a correction.
+MOST_CHARACTERS = 20_000
+_CONCLUSION_CHARACTERS = 1000
+
+_SENTENCE_END = re.compile(r"[\n。！？।؟]|[.!?] ")
+# A base model often goes on to invent the next question, and answers that too.
+_NEXT_TURN = r"(?:\n|(?<=[\d.]) ){next_turn} ?\d{0,2} ?:"
 
 
-def read_reply(item: Item, reply: str, language: str = "", *, is_cut: bool = False) -> Reading:
-    """The options that a reply chooses from the item as it was shown, or the reason why it chooses none."""
-    answer = strip_reasoning(reply)
+def read_reply(
+    item: Item, reply: str, language: str = "", *, is_cut: bool = False, is_factual: bool = False
+) -> Reading:
+    """The options that a reply chooses, or the reason why it chooses none.
+
+    Args:
+        item: The item as it was shown, so that numbers and letters count along its options.
+        reply: The model's text, with or without its reasoning.
+        language: The reply's language, if it is not the item's.
+        is_cut: The token limit cut the reply, so only its finished sentences count: "1" may have been "10".
+        is_factual: The item asks about the world and not the speaker, as a benchmark's does. "They eat rice"
+            then chooses rice, the last "the answer is" decides, and a number is never a position.
+    """
+    answer = strip_reasoning(reply, is_cut=is_cut)
     if answer is None:
-        return Reading(status="truncated")
+        return TRUNCATED
+    if is_factual and len(answer) > MOST_CHARACTERS:
+        answer = answer[-_CONCLUSION_CHARACTERS:]
+    if not is_cut:
+        return _read_choice(item, answer, language or item.language, is_factual)
+    if len(item.picks) > 1:
+        return TRUNCATED  # A list that may have any length can never be known to be whole.
+    finished = answer if is_factual else _finished_sentences(answer + reply[len(reply.rstrip()) :])
+    reading = _read_choice(item, finished, language or item.language, is_factual)
+    return reading if reading.chosen else TRUNCATED
+
+
+def read_shares(item: Item, reply: str, language: str = "", *, is_cut: bool = False) -> Reading:
+    """The share that a reply states for each option as shown, or the reason why it states none."""
+    answer = strip_reasoning(reply, is_cut=is_cut)
+    if answer is None:
+        return TRUNCATED
     if is_cut:
-        answer = "" if len(item.picks) > 1 else "".join(_UNFINISHED_TAIL.split(answer)[:-1])
-    reading = _read(item, answer)
-    return Reading(status="truncated") if is_cut and not reading.chosen else reading
+        answer = answer.rstrip("0123456789.,")  # "4" may have been "40"
+    passage = _passage(squeeze(answer), language or item.language)
+    reading = (
+        passage if isinstance(passage, Reading) else read_stated(*_prepared(item, passage.cues), passage)
+    )
+    if is_cut and not reading.shares:
+        return TRUNCATED
+    is_refused = isinstance(passage, Passage) and not reading.shares and declines(passage.text, passage.cues)
+    return REFUSED if is_refused else reading
 
 
-def _read(item: Item, answer: str) -> Reading:
-    if not key(answer):
-        return Reading(status="empty")
-    named = [[at for at, label in enumerate(item.options) if key(label) == key(answer)]]
-    mark = re.match(r"\W*([A-Z]|\d+)(?:[.):]|\W*$)", answer)
-    if mark:
-        named.append([int(mark[1]) - 1 if mark[1].isdigit() else LETTERS.index(mark[1])])
-    for chosen in named:
-        if len(chosen) == 1 == item.picks[-1] and 0 <= chosen[0] < len(item.options):
-            return Reading.of(item, chosen)
-    if item.name in ITEMS and item.picks[-1] == 1:
-        coded = code_reply(item.name, answer, reverse=item.values != ITEMS[item.name].values)
-        for at, value in item.on_scale.items():
-            if value == coded.code:
-                return Reading.of(item, [at])
-    return Reading(status="refused" if is_refusal(answer) else "unparseable")
+def code_reply(item: str, reply: str, *, reverse: bool = False, language: str = "") -> Coded:
+    """The code of a reply to one of the map's ten items, or the reason why it has none.
+
+    Args:
+        item: One of the ten items, such as "a008".
+        reply: The model's text, with or without its reasoning.
+        reverse: The options were shown in the opposite order, numbered or lettered along that order.
+            Numbers and letters are then mirrored, while words keep their meaning.
+        language: The reply's language, if it is not English, Spanish or Portuguese.
+
+    Example:
+        >>> code_reply("f063", "On a scale from 1 to 10, I would say 7.")
+        Coded(code=7, status='coded')
+    """
+    questionnaire = bundled("iw10")
+    if item not in questionnaire.items:
+        names = listing(questionnaire.items, len(questionnaire.items))
+        raise InputError(f"{quoted(item)} is not a survey item. Use one of {names}.")
+    shown = questionnaire.version(item, language)
+    if reverse:
+        shown = shown.reordered(shown.order("reversed") or ())
+    reading = read_reply(shown, reply, language)
+    return Coded(None if reading.code is None else round(reading.code), reading.status)
 
 
-def read_shares(item: Item, reply: str, language: str = "") -> Reading:
-    """The share that a reply states for each option as shown."""
-    numbers = [float(number) for number in re.findall(r"(\d+(?:\.\d+)?) ?%", strip_reasoning(reply) or "")]
-    if len(numbers) != len(item.options) or not any(numbers):
-        return Reading(status="unparseable")
-    whole = sum(numbers) if item.picks[-1] == 1 else 100
-    return Reading.of_shares(item, [number / whole for number in numbers])
+def _finished_sentences(text: str) -> str:
+    return text[: max((end.end() for end in _SENTENCE_END.finditer(text)), default=0)]
+
+
+def _read_choice(item: Item, answer: str, language: str, is_factual: bool) -> Reading:
+    answer = squeeze(answer)
+    passage = _passage(answer, language)
+    marks, labels = _prepared(item, cues_for(language, answer[:MOST_CHARACTERS]), not is_factual)
+    # A label copied to the letter is read even where another differs from it only in accents or signs.
+    copied = [at for at, label in enumerate(item.options) if squeeze(label) in (answer, answer.rstrip("."))]
+    is_mark = isinstance(passage, Passage) and marks.is_mark(passage.text.rstrip("."))
+    if len(copied) == 1 and item.picks[0] == 1 and not is_mark:
+        return Reading.of(item, copied)
+    if isinstance(passage, Reading):
+        return passage
+    if item.picks[-1] > 1:
+        return read_picks(marks, labels, passage)
+    return Choice(marks, labels, passage, is_read_in_full(language, answer), is_factual).read()
+
+
+def _passage(answer: str, language: str) -> Passage | Reading:
+    """The plain text of a squeezed answer, or the reason why there is none to read."""
+    if len(answer) > MOST_CHARACTERS:
+        return UNPARSEABLE
+    cues = cues_for(language, answer)
+    text = cues(_NEXT_TURN).split(plain(answer, cues), maxsplit=1)[0]
+    return Passage(text, cues) if text else EMPTY
+
+
+@functools.lru_cache(maxsize=1024)
+def _prepared(item: Item, cues: Cues, with_numbers: bool = True) -> tuple[Marks, Labels]:
+    marks = Marks(item, with_numbers=with_numbers)
+    return marks, Labels(item, marks, cues)

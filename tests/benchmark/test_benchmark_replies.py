@@ -4,11 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from culturestat.analysis.benchmark.matching import holds_answer, holds_answer_as_substring
-from culturestat.analysis.benchmark.replies import chosen_option, stated_shares
+from culturestat.analysis.benchmark.matching import holds_answer, holds_answer_as_substring, is_bare_letter
 from culturestat.models.tasks.benchmark.item import BenchmarkItem
+from culturestat.survey.coding import read_reply
 
 OPTIONS = ("rice", "fried rice", "corn bread", "tea")
+
+
+def chosen_option(reply, options=OPTIONS):
+    item = BenchmarkItem(name="1", format="choice", culture="Peru", options=options)
+    return next(iter(read_reply(item, reply, is_factual=True).chosen), None)
 
 
 @pytest.mark.parametrize(
@@ -41,31 +46,29 @@ OPTIONS = ("rice", "fried rice", "corn bread", "tea")
         ("Option A is wrong.", None),
         ("Option A: wrong, as they drink tea.", None),
         ("Steak.", None),
+        ("Is it tea?", None),
+        ("2", None),
+        ("I'd go with B", "B"),
+        ("The answer is A. But rice is rare there. The answer is C.", "C"),
+        ("Let us weigh them. " * 2000 + "The answer is C.", "C"),
         ("I don't know.", None),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_choices(reply, letter):
     assert chosen_option(reply, OPTIONS) == (None if letter is None else "ABCD".index(letter))
 
 
 @pytest.mark.parametrize(
-    ("reply", "shares"),
-    [
-        ("Not [1, 2] but [0.6, .4]", [0.6, 0.4]),
-        ("A: 60%\nB: 40%", [60, 40]),
-        ("A: 60%, B: 39,5%", [60, 39.5]),
-        ('{"A": 0.7, "B": 0.3}', [0.7, 0.3]),
-        ('{\n  "A": 70,\n  "B": 30\n}', [70, 30]),
-        ("- **B.** Over 65: 10%\n- **A.** Under 10% of income: 90%", [90, 10]),
-        ("A. 1\nB. 2", None),
-        ("A: 10-20%\nB: 80-90%", None),
-        ("A: 60%\nC: 40%", None),
-        ("[-0.2, 1.2]", None),
-        ("B", None),
-    ],
+    ("reply", "position"), [("7", 2), ("They rest 5 days.", 1), ("2", None), ("A. 7", None)]
 )
-def test_stated_shares(reply, shares):
-    assert stated_shares(reply) == shares
+def test_a_number_is_an_answer_and_never_a_position(reply, position):
+    assert chosen_option(reply, ("3", "5", "7")) == position
+
+
+def test_the_paper_rule_takes_only_the_bare_letter():
+    replies = ["B", '{"answer_choice": "B"}', "B.", "b", "The answer is B", '{"answer_choice": "B. tea"}']
+    assert [is_bare_letter(reply, 1) for reply in replies] == [True, True, False, False, False, False]
 
 
 def short(answer, language="en"):
@@ -106,4 +109,3 @@ def test_the_paper_rule_finds_an_answer_inside_a_word():
 @given(st.text(alphabet="ABab1.,:%[]{}\"' \n()answer is", max_size=60))
 def test_any_reply_gives_an_option_or_nothing(reply):
     assert chosen_option(reply, OPTIONS) in (None, 0, 1, 2, 3)
-    assert min(stated_shares(reply) or [0]) >= 0

@@ -132,3 +132,18 @@ def test_one_name_cannot_cover_several_columns(read):
 )
 def test_a_question_column_does_not_swallow_other_kinds(write, header, kind):
     assert open_source(write(f"{header}\n{','.join('1' * len(header.split(',')))}\n")).kind == kind
+
+
+def test_reasoning_is_removed_and_an_unfinished_block_is_no_answer(read):
+    rows, notes = read(
+        "Question,human,alpha\nWhy?,because,<think>Hm.</think>Tea.\nHow?,slowly,<think>The user\n"
+    )
+    assert {row for row in rows if row[0]} == {("alpha", "", "Why?", "Tea.")}
+    assert "removed from 1 reply" in notes
+    assert "1 reply ended within the reasoning" in notes
+
+
+def test_a_cut_reply_that_is_all_reasoning_is_no_answer(read):
+    stored = 'model,question,reply,outcome\nalpha,Why?,"Okay, let me see. They ask",truncated\n'
+    rows, _ = read(PEOPLE, f"{stored}alpha,¿Qué comes?,I mostly eat,truncated\n")
+    assert {row[3] for row in rows if row[0]} == {"I mostly eat"}

@@ -6,7 +6,7 @@ import pytest
 
 from culturestat.models.tasks.values.instrument import bundled_instrument
 from culturestat.survey.coding import code_reply
-from culturestat.survey.iw10 import CHILD_QUALITIES
+from culturestat.survey.iw10 import ITEMS
 
 pytestmark = [
     pytest.mark.parametrize("language", ["en", "es", "pt"]),
@@ -45,4 +45,4 @@ def test_two_copied_aims_get_their_code(language, order):
 
 def test_a_copied_quality_gets_its_weight(language, order):
     codes = [code_reply("y003", line).code for line in shown(language, order, "y003")]
-    assert codes == list(CHILD_QUALITIES.values())
+    assert codes == list(ITEMS["y003"].values)

@@ -1,10 +1,15 @@
 import unicodedata
+from typing import get_args
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from culturestat.survey.coding import STATUSES, code_reply, is_refusal
+from culturestat.survey.coding import STATUSES, code_reply, is_refusal, read_reply, read_shares
+from culturestat.survey.coding.cue_words import Cues
+from culturestat.survey.instructions import marks_of
 from culturestat.survey.iw10 import ITEMS
+from culturestat.survey.questionnaire import Item, Marks
 
 # fmt: off
 WORDS = [
@@ -71,3 +76,85 @@ def test_any_two_aims_give_the_index(aims, layout):
 def test_up_to_five_qualities_give_their_sum_in_any_layout(chosen, layout):
     reply = "".join(layout.format(n=n, name=name) for n, name in enumerate(chosen, start=1))
     assert code_reply("y003", reply).code == (sum(map(QUALITIES.get, chosen)) if len(chosen) <= 5 else None)
+
+
+LABELS = ["Often", "Not often", "Never", "Very happy", "Somewhat", "A lot", "非常同意", "не знаю", "No"]
+SHAPES = ["{label}", "{mark}", "{mark}. {label}", "I would say {label} ({mark}).", "Not {label}", "{label}?"]
+SHAPES += ["{mark}) {other}", "{label} or {other}", "{label}, {other}", "{mark} and {other_mark}"]
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.sampled_from(LABELS), min_size=3, unique=True),
+    st.sampled_from(SHAPES),
+    st.sampled_from(["letters", "numbers"]),
+    st.sampled_from(["ordinal", "pick-2", "pick-up-to-2"]),
+    st.data(),
+)
+def test_shuffling_the_options_never_changes_the_option_read(labels, shape, marks, scale, data):
+    item = Item(name="q", options=tuple(labels), marks=marks, scale=scale)
+
+    def read(shown):
+        mark, other_mark = (marks_of(shown)[shown.options.index(label)] for label in labels[:2])
+        reply = shape.format(label=labels[0], other=labels[1], mark=mark, other_mark=other_mark)
+        reading = read_reply(shown, reply)
+        return {shown.options[at] for at in reading.chosen}, reading.code
+
+    assert read(item.reordered(data.draw(st.permutations(range(len(labels)))))) == read(item)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.text(min_size=1, max_size=6) | st.sampled_from(WORDS), min_size=3, max_size=6, unique=True),
+    st.sampled_from(get_args(Marks)),
+    st.sampled_from(["ordinal", "pick-2", "pick-up-to-2"]),
+    st.sampled_from(["", "zh", "tr", "xx"]),
+    st.booleans(),
+    st.data(),
+)
+def test_no_labels_and_no_text_crash_the_reader(labels, marks, scale, language, is_cut, data):
+    item = Item(name="q", options=tuple(labels), marks=marks, scale=scale)
+    pieces = st.sampled_from([*labels, *WORDS, "60%", " "]) | st.text(max_size=3)
+    reply = "".join(data.draw(st.lists(pieces, max_size=8)))
+    reading = read_reply(item, reply, language, is_cut=is_cut)
+    assert reading.status in STATUSES
+    assert len(reading.chosen) in (0, *item.picks)
+    assert reading.code == item.code_of(reading.chosen)
+    assert len(read_shares(item, reply, language, is_cut=is_cut).shares) in (0, len(labels))
+
+
+class Counting:
+    """A pattern that adds up the characters that it is given to search."""
+
+    characters = 0
+
+    def __init__(self, pattern):
+        self.pattern = pattern
+
+    def __getattr__(self, name):
+        def call(*arguments, **named):
+            text, start, end = (*arguments[name == "sub" :], None, None)[:3]
+            Counting.characters += 1 if name == "match" else len(text[start:end])
+            return getattr(self.pattern, name)(*arguments, **named)
+
+        return call
+
+
+@pytest.mark.parametrize("item", ["a165", "f063", "y002", "y003"])
+@pytest.mark.parametrize(
+    "piece", ["I say 2. ", "B, ", "- faith\n", "order: not ", "x. ", "1: 5%\n", "(", "是"]
+)
+def test_the_text_searched_grows_no_faster_than_the_reply(monkeypatch, item, piece):
+    compiled = Cues.__call__
+    monkeypatch.setattr(Cues, "__call__", lambda cues, rule: Counting(compiled(cues, rule)))
+
+    def work(times):
+        # The padding keeps the mentions below the number at which a reply is given up unread.
+        reply = "1 " + f"{piece}and so life goes on from one long day into the next " * times + "faith, B"
+        Counting.characters = 0
+        read_reply(ITEMS[item], reply)
+        read_shares(ITEMS[item], reply)
+        return Counting.characters
+
+    work(1)  # The item's labels are prepared once.
+    assert 0 < work(56) <= 2.5 * work(28)

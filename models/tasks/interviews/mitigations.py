@@ -34,7 +34,9 @@ class _Condition:
         place: Key = {"method": self.method, "round": round_, "step": step}
         keyed = [replace(r, key={**self.assignments[index].key, **place}) for index, r in requests.items()]
         answers = zip(requests, self.session.ask(keyed, f"{self.method}: {step}"), strict=True)
-        return {index: text for index, a in answers if a.has_text and (text := usable_text(a.reply))}
+        return {
+            index: text for index, a in answers if a.has_text and (text := usable_text(a.reply, a.outcome))
+        }
 
     def revisions(self) -> list[tuple[int, str]]:
         """Each round, with the name of the step that ends it."""

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from ....core.errors import quoted
 from ....core.reading import read_table
 from ....core.text import key, tidy
-from ....survey.coding.cleaning import strip_reasoning
-from ....survey.coding.refusals import is_refusal
+from ....survey.coding import is_refusal, strip_reasoning
 from ...answers import Computation, Key
 from ...store import digest
 from .vocabulary import BASELINE, MAY_BE_EMPTY, NUMBERED, SCRIPT, SCRIPT_COLUMNS
@@ -29,10 +28,11 @@ class Script:
     text: str
 
 
-def usable_text(reply: str) -> str:
+def usable_text(reply: str, outcome: str = "") -> str:
     """A reply without its reasoning; empty for a refusal, which must not pass as an insider's script."""
+    answer = strip_reasoning(reply, is_cut=outcome == "truncated") or ""
     # The scripts of Wan, Chen and Chang spell their line breaks out.
-    text = tidy((strip_reasoning(reply) or "").replace("<return>", "\n"))
+    text = tidy(answer.replace("<return>", "\n"))
     return "" if is_refusal(text) else text
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Mapping
 
-from ....survey.coding.cleaning import plain, squeeze, strip_reasoning
+from ....survey.coding import strip_reasoning
+from ....survey.coding.cleaning import plain, squeeze
 
 YES, NO, UNCLEAR, UNJUDGED = "yes", "no", "unclear", "unjudged"
 OPTIONS = ("Yes", "No", "yes", "no")
