@@ -129,7 +129,6 @@ def test_real_replies_that_people_labelled(shared):
             read=is_choice and labels == [row["option"]],
             wrong=labels not in ([], [row["option"]]),
         )
-    print(parts)
     whole = parts[False] + parts[True]
     assert whole["replies"] == 1309
     assert all(part["read"] >= 0.97 * part["choices"] for part in parts.values())
