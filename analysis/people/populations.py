@@ -1,14 +1,16 @@
 """The populations that a grouping makes, and weighted sums within them."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ...core.errors import InputError, listing
+from ...core.errors import InputError, listing, quoted
+from ...core.progress import log
 from ...survey.answer_cells import JOINT
-from ..frames import natural_key, unify_spellings
+from ..frames import commonest_spelling, natural_key
 from ..survey.tables import MOST_GROUPS
 
 EVERYONE = "everyone"
@@ -64,9 +66,19 @@ def populations_of(groups: dict[str, pd.Categorical], weights: np.ndarray) -> Po
 def _tidied(groups: pd.Categorical) -> pd.Categorical:
     """With one spelling of each name, in natural order, and NaN for no group."""
     used = groups.remove_unused_categories()
-    if used.categories.str.casefold().has_duplicates:
-        used = pd.Categorical(unify_spellings(pd.Series(used).astype("str")))
+    if used.categories.map(_likeness).has_duplicates:
+        typed = pd.Series(used).astype("str")
+        unified = commonest_spelling(typed, _likeness)
+        log.warning(
+            "%s were read as other spellings of a group.",
+            listing(map(quoted, typed[typed != unified].unique())),
+        )
+        used = pd.Categorical(unified)
     return used.set_categories(sorted(filter(None, used.categories), key=natural_key))
+
+
+def _likeness(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
 
 
 def _unusable(columns: Sequence[str], count: int) -> InputError:

@@ -200,6 +200,22 @@ def test_countries_with_their_own_numbers_or_names(people, count):
     assert populations(people.drop(columns="country"), countries="KE") == ["Kenya"]
 
 
+def test_groups_that_look_like_missing_codes_or_are_typed_unevenly(people, count):
+    places = people.assign(country=np.where(people.index % 2, "DK", "NA"), state="NC")
+    places.loc[:2, "state"] = ["nc", "NC.", "ＮＣ"]
+    sizes = count(places, by="country,state")["people_populations"].set_index("population")["respondents"]
+    assert sizes.to_dict() == {"Denmark / NC": 200, "Namibia / NC": 200}
+
+
+def test_a_code_labelled_dont_know_is_no_point_of_the_scale(people, count):
+    results = count(
+        people, "s.dta", saving={"value_labels": {"q1": {8: "No sabe"}, "q2": {3: "No sabe"}}}, weights=False
+    )
+    totals = results["people_counts"].groupby(["item", "option"])["count"].sum()
+    assert (totals["q1", "Don't know"], totals["q2", "Never"]) == ((people["q1"] == 8).sum(), 0)
+    assert 'column q2: the code 3 is labelled "No sabe"' in notes(results)
+
+
 def test_age_bands(people, count):
     people = people.assign(age=people["age"].mask(people.index < 5, 999))
     for bands, edges, names in [
@@ -282,6 +298,12 @@ def test_several_choices(count, way):
     assert table["count"].tolist() == pytest.approx([3, 0.5, 0.5, 2])
     assert table.loc[0, ["n", "respondents", "mean"]].tolist() == pytest.approx([2, 3, (3 + 4 + 4 * 5) / 6])
     assert results["people_checks"]["n_missing"].tolist() == [1]
+
+
+def test_mentions_taken_for_ranks_are_refused(count):
+    table = pd.DataFrame({"drink_1": [1, 1, 2, 2], "drink_2": [1, 2, 1, 2]})
+    with pytest.raises(InputError, match="row 2: the choices in drink_1 and drink_2 repeat an option"):
+        count(table, questionnaire=PICKS, weights=False)
 
 
 @given(

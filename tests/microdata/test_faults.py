@@ -35,6 +35,9 @@ FAULTS = {
     'row 2, column A165: it holds labels .*"Careful"': lambda t: t.assign(
         A165=np.where(t["A165"] == 1, "Trust", "Careful")
     ),
+    "column Q57 Trust: it holds labels .* numeric codes": lambda t: (
+        in_layout(t, "wvs7").replace({"Q57": {1: "Trust", 2: "Careful"}}).add_suffix(" Trust")
+    ),
     'row 7, column A008: "x" is not a number': lambda t: t.assign(
         A008=t["A008"].astype(str).mask(t.index == 5, "x")
     ),

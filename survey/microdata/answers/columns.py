@@ -10,7 +10,7 @@ from ...iw10 import ITEM_NAMES
 from ...questionnaire import Item
 from ..mapping import headers_in
 from ..releases import Layout, source_of, with_colon
-from .cells import is_index, option_finder
+from .options import is_index, option_finder
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,8 @@ def columns_of(item: Item, headers: Headers, layout: Layout, mapping: Mapping[st
     mentions = {at: known[part] for at, part in enumerate(source.mentions) if part in known}
     if not (ranks or (mentions and mentions.keys() >= {at for at, value in item.on_scale.items() if value})):
         mentions = {}
-        for name in [] if own else (item.name, *item.aliases):
+        has_own = own or item.name.casefold() in map(str.casefold, headers.all)
+        for name in [] if has_own and not is_index(item) else (item.name, *item.aliases):
             if len(numbered := headers.numbered(name)) > 1:
                 return _numbered(item, numbered, headers.file)
     is_wanted = is_index(item) or not (ranks or mentions)

@@ -45,7 +45,7 @@ def group_names(column: Column, name: str, grouping: Grouping, notes: list[str])
         )
     if starts:
         return _banded(column, starts, _AGES[1] if name == AGE else math.inf)
-    names = [own.get(_plain(cell)) or ("" if cell.is_no_answer else _shown(cell)) for cell in cells]
+    names = [own.get(_plain(cell)) or ("" if cell.is_no_group else _shown(cell)) for cell in cells]
     bare = sorted(
         (c.number, text) for c, text in zip(cells, names, strict=True) if text == _plain(c) and c.number >= 0
     )
@@ -123,7 +123,7 @@ def country_names(
     def name(cell: Cell) -> str:
         if _plain(cell) in own:
             return own[_plain(cell)]
-        if cell.is_no_answer and not (has_namibia and cell.text == "NA"):
+        if cell.is_no_group and not (has_namibia and cell.text == "NA"):
             return ""
         if cell.number == 0 and (is_release or (are_iso and cell.label == cell.text)):
             return ""
@@ -138,4 +138,8 @@ def country_names(
 def _iso_letters(text: str) -> int | None:
     import pycountry
 
-    return country_code(text) if len(text) == 2 or pycountry.countries.get(alpha_3=text) else None
+    return (
+        country_code(text)
+        if (len(text) == 2 and text.isascii()) or pycountry.countries.get(alpha_3=text)
+        else None
+    )

@@ -6,29 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....core.errors import counted, listing, quoted
+from ....core.errors import InputError, counted, listing, quoted
 from ....core.tables import Table
 from ...questionnaire import Item
 from ..codes import ENOUGH_TO_JUDGE, is_too_many, refuse_lost_negatives
 from ..opened import OpenFile
 from ..picks import Picks, from_mentions, from_ranks
 from ..releases import source_of
-from .cells import (
-    NO_ANSWER,
-    STRAY,
-    Cell,
-    Column,
-    codes_of,
-    is_index,
-    listed_in,
-    mentions_in,
-    option_finder,
-    options_in,
-)
+from .cells import NO_ANSWER, STRAY, Cell, Column
 from .columns import ItemColumns
+from .options import codes_of, is_index, listed_in, mentions_in, option_finder, options_in
 
 CHOSE, ONLY_CODE = 0, -3
 """With several choices, besides NO_ANSWER and STRAY: all of them are known, or only their sum."""
+
+_MISFIT_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -115,12 +107,15 @@ class AnswerReader:
         if n_stray := int(np.count_nonzero(state == STRAY)):
             row, cell = column.first(state == STRAY)
             if is_too_many(n_stray, int(np.count_nonzero(state >= 0))):
+                is_text = math.isnan(column.cells[column.index[(state == STRAY).argmax()]].number)
                 raise self.table.error(
                     f"{cell} is not {expected}, like {counted(n_stray - 1, 'other value')} there. If "
                     "it is an "
                     "answer, add it to the questionnaire's options and values. If it stands for none, "
                     "make it "
-                    "negative or empty. If this is another column, name the right one with --columns.",
+                    "negative or empty. If this is another column, name the right one with --columns."
+                    + " If the survey also comes with numeric codes, take that file."
+                    * is_text,
                     row,
                     column.header,
                 )
@@ -173,13 +168,16 @@ class AnswerReader:
         return states
 
     def _note_misfits(self, item: Item, columns: ItemColumns, picks: Picks) -> None:
-        if picks.is_stray.any():
-            self.warnings.append(
-                f"{self.table.path.name}, {listing(columns.parts or columns.headers, 3)}: the choices in "
-                f"{counted(picks.is_stray.sum(), 'row')} repeat an option, or are not as many as item "
-                f"{item.name} takes ({item.scale}). They counted as no answer; the first is row "
-                f"{self.table.frame.index[picks.is_stray.argmax()]}."
-            )
+        if not (n_stray := int(picks.is_stray.sum())):
+            return
+        fault = (
+            f"{self.table.path.name}, row {self.table.frame.index[picks.is_stray.argmax()]}: the choices in "
+            f"{listing(columns.parts or columns.headers, 3)} repeat an option, or are not as many as item "
+            f"{item.name} takes ({item.scale}), as in {counted(n_stray - 1, 'other row')}."
+        )
+        if n_stray > max(1, _MISFIT_SHARE * picks.is_whole.sum()):
+            raise InputError(f"{fault} Correct the item's scale, or name the right columns with --columns.")
+        self.warnings.append(f"{fault} They counted as no answer.")
 
     def _with_index(self, header: str, item: Item, parts: Answers | None) -> Answers:
         """The file's own index goes before the one that its parts give."""

@@ -102,7 +102,7 @@ def _points(variable: Variable) -> dict[float, Cell]:
     cells = {
         cell.number: cell
         for cell in _labelled(variable)
-        if not math.isnan(cell.number) and cell.kind not in ("undecided", "missing")
+        if not math.isnan(cell.number) and not cell.says_no_answer
     }
     usual = {code: cell for code, cell in cells.items() if not cell.is_no_answer}
     while (
