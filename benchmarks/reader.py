@@ -45,7 +45,7 @@ READERS: dict[str, Callable[[str], object]] = {
 def seconds(read: Callable[[str], object], piece: str, length: int) -> float:
     reply = f"1 {piece * (length // len(piece))} faith, 3 B é"
     times = []
-    for _ in range(3):
+    for _ in range(7):
         start = time.process_time()
         read(reply)
         times.append(time.process_time() - start)

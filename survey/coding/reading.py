@@ -14,7 +14,7 @@ from .marks import Marks
 from .mentions import Passage
 from .outcome import EMPTY, REFUSED, TRUNCATED, UNPARSEABLE, Coded, Reading
 from .picks import read_picks
-from .reasoning import strip_reasoning
+from .reasoning import may_be_thinking, strip_reasoning
 from .refusals import declines
 from .shares import read_stated
 
@@ -47,8 +47,9 @@ def read_reply(
         answer = answer[-_CONCLUSION_CHARACTERS:]
     if not is_cut:
         return _read_choice(item, answer, language or item.language, is_factual)
-    if len(item.picks) > 1:
-        return TRUNCATED  # A list that may have any length can never be known to be whole.
+    # A list that may have any length can never be known to be whole.
+    if len(item.picks) > 1 or (answer == reply.strip() and may_be_thinking(answer)):
+        return TRUNCATED
     finished = answer if is_factual else _finished_sentences(answer + reply[len(reply.rstrip()) :])
     reading = _read_choice(item, finished, language or item.language, is_factual)
     return reading if reading.chosen else TRUNCATED

@@ -41,11 +41,19 @@ def with_opening_tag(reply: str, prompt: str) -> str:
     return tags[-1][0] + reply if is_open else reply
 
 
+def may_be_thinking(reply: str) -> bool:
+    """Whether a cut reply shows any sign of thinking aloud. A story may show them too, unlike a choice."""
+    return _says(reply, r"^{starts_thinking}\b|(?:^|[.!?\n] ?){second_thoughts}\b")
+
+
 def _is_unfinished_thought(reply: str, is_cut: bool) -> bool:
-    if not is_cut and not _ENDS_MID_SENTENCE.search(reply[-80:]):
-        return False
-    cues = cues_for(text=reply[:_CHARACTERS_READ])
-    text = plain(squeeze(reply[:_CHARACTERS_READ]), cues)
-    if cues(r"(?:[^.!?\n]{0,30}[,.] )?(?:so )?{talks_of_the_task}\b").match(text):
-        return True
-    return is_cut and bool(cues(r"^{starts_thinking}\b|(?:^|[.!?\n] ?){second_thoughts}\b").search(text))
+    opens_with_task = r"^(?:[^.!?\n]{0,30}[,.] )?(?:so )?{talks_of_the_task}\b"
+    if is_cut:
+        return _says(reply, opens_with_task + r"|^(?={starts_thinking}\b)(?s:.){0,400}?\b{plans_reply}\b")
+    return bool(_ENDS_MID_SENTENCE.search(reply[-80:])) and _says(reply, opens_with_task)
+
+
+def _says(reply: str, rule: str) -> bool:
+    opening = squeeze(reply[:_CHARACTERS_READ])
+    cues = cues_for(text=opening)
+    return bool(cues(rule).search(plain(opening, cues)))

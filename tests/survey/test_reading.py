@@ -121,8 +121,14 @@ def test_reasoning_without_tags(reply, is_cut, code):
     assert read_reply(ITEMS["f063"], reply, is_cut=is_cut).code == code
 
 
-def test_a_cut_story_is_not_taken_for_reasoning():
-    story = "We wait for the rain all year, and I can't wait to see"
+@pytest.mark.parametrize(
+    "story",
+    [
+        "We wait for the rain all year, and I can't wait to see",
+        "Okay, let's begin.\nInterviewer: What do you eat?\nHmm. Wait, I remember. We mostly",
+    ],
+)
+def test_a_cut_story_is_not_taken_for_reasoning(story):
     assert strip_reasoning(story, is_cut=True) == story
 
 

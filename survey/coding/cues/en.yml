@@ -2,7 +2,8 @@
 #
 # Each cue is a list of alternatives, parted by | or a new line. An alternative is a word, a phrase or a regular
 # expression, and {name} stands for another cue. They are matched against text in lower case and without accents.
-# Another language's file needs only some of the cues: start with those under "The essentials".
+# Another language's file needs only some of the cues: start with those under "The essentials". A name that
+# the rules do not use, such as `i_would`, is a part that a file defines for its own cues.
 
 script: Latin
 
@@ -150,6 +151,7 @@ cues:
     the user (?:is|was|has|wants|asks|asked|says|said)|we (?:need to|must|have to|are asked to) (?:answer|respond|reply|output|produce)
   starts_thinking: |
     (?:okay|ok|alright),? (?:so|let's|let me)|let(?:'s| me) (?:think|see|break)|first,? i (?:need|should|have)|thinking process
+  plans_reply: the user|i (?:need to|should) (?:answer|respond|reply|figure|think|write|rate|choose)|let me (?:think|see|recall)|but wait
 
   # Numbers and letters
 
