@@ -1,7 +1,7 @@
 """What a task asks, and what comes back."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -108,3 +108,7 @@ class Answer:
     def has_text(self) -> bool:
         """Whether there is a reply to build on, whole or cut short."""
         return self.outcome in ("answered", "truncated") and bool(self.reply.strip())
+
+
+Deliver = Callable[[int, Answer], None]
+"""Stores the answer to the request at this position. It may be called from any thread, and may raise."""

@@ -5,11 +5,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from ...core.errors import InputError
-from ..answers import Answer, Request
+from ..answers import Deliver, Request
 from ..options import HOSTED_PREFIX, CollectOptions
-
-Deliver = Callable[[int, Answer], None]
-"""Stores the answer to the request at this position. It may be called from any thread, and may raise."""
 
 
 class Backend(Protocol):

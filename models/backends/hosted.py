@@ -16,9 +16,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ...core.errors import InputError, listing
-from ..answers import Answer, Request
+from ..answers import Answer, Deliver, Request
 from ..options import CollectOptions, LocalOptions
-from . import Deliver
 from .hosted_faults import TOO_LONG, Fault, read_fault
 from .hosted_forced import read_forced, response_format
 from .hosted_replies import read_completion

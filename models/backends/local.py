@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from ...survey.coding.reasoning import with_opening_tag
 from .. import loading
-from ..answers import SEPARATOR, Answer, Outcome, Request
+from ..answers import SEPARATOR, Answer, Deliver, Outcome, Request
 from ..options import CollectOptions
 from ..prompts import Prompt, PromptFormat, encode, format_prompt
-from . import Deliver
 
 if TYPE_CHECKING:
     from .batching import Batcher

@@ -1,9 +1,13 @@
 import ast
+import graphlib
 import shutil
 import subprocess
 import sys
 import zipfile
+from collections import defaultdict
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ["core", "survey", "models", "analysis", "reports", "cli"]
@@ -32,11 +36,44 @@ def test_the_wheel_holds_every_page_and_data_file(tmp_path):
     assert packed == source_files(tmp_path)
 
 
-def test_imports_run_one_way():
-    upward = []
-    for path in (path for path in source_files(ROOT) if path.suffix == ".py"):
-        for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
-            leaves_its_layer = isinstance(node, ast.ImportFrom) and node.level == len(path.parts)
-            if leaves_its_layer and LAYERS.index(node.module.split(".")[0]) > LAYERS.index(path.parts[0]):
-                upward.append(f"{path}: {node.module}")
+@pytest.fixture(scope="module")
+def modules():
+    """The syntax tree of each module, by its path."""
+    paths = sorted(path for path in source_files(ROOT) if path.suffix == ".py")
+    return {path: ast.parse((ROOT / path).read_text(encoding="utf-8")) for path in paths}
+
+
+def imported_by(path, modules):
+    """The package's modules that one imports: at its top, inside a function, or only for types."""
+    for node in ast.walk(modules[path]):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            home = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            for alias in node.names:
+                places = (
+                    Path(f"{at}{end}") for at in (home / alias.name, home) for end in (".py", "/__init__.py")
+                )
+                yield next(place for place in places if place in modules)
+
+
+def test_imports_run_one_way(modules):
+    upward = [
+        f"{path}: {other}"
+        for path in modules
+        for other in imported_by(path, modules)
+        if LAYERS.index(other.parts[0]) > LAYERS.index(path.parts[0])
+    ]
     assert upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle(modules):
+    imports = {path: set(imported_by(path, modules)) for path in modules}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(modules)
+
+
+def test_no_two_classes_share_a_name(modules):
+    homes = defaultdict(list)
+    for path, tree in modules.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(str(path))
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
