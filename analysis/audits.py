@@ -16,7 +16,7 @@ import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pydantic
 
@@ -34,12 +34,14 @@ class Kind:
     """A kind of input file. A file is of this kind if it has every column of any one of `layouts`.
 
     `reader` turns a published format that is no table into one, and quickly gives None for any other file.
+    `claims` is for a kind that the settings choose: it gives the kinds that a file is then read as, if any.
     """
 
     name: str
     columns: Columns
     layouts: Sequence[Sequence[str]]
     reader: Callable[[Path], Table | None] | None = None
+    claims: Callable[[Source, Any], Sequence[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Audit:
         settings: The shared settings with its own added. Names are unique across audits.
         measured_with: The settings that only `measure` uses, which stored records can no longer follow.
         implied_folder: Finds a results folder of this audit that the settings point to, for the site to show.
+        follows: The audits whose analysed tables it starts from, where it has no files or records of its own.
     """
 
     name: str
@@ -65,6 +68,7 @@ class Audit:
     settings: type[Settings] = Settings
     measured_with: Sequence[str] = ()
     implied_folder: Callable[[Settings], Path | None] | None = None
+    follows: Sequence[str] = ()
 
     @property
     def example(self) -> Path:

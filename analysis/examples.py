@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from .audits import all_audits
-from .results import AuditSummary, Results, write_results
+from .results import SUMMARY_TABLES, AuditSummary, Results, write_results
 
 
 def record_example(
@@ -15,6 +15,7 @@ def record_example(
     """Replace the audit's bundled example with the named records, which must hold nobody else's text.
 
     `label` says what they are, wherever they are shown. `names` gives a reader's name to a file's column.
+    Where even the records' numbers are someone else's, name computed tables: they are then shown as they are.
     """
     described, summary = all_audits()[audit], results.audits[audit]
     facts, notes = json.dumps(summary.facts), summary.measure_notes
@@ -22,8 +23,12 @@ def record_example(
         facts = facts.replace(json.dumps(column), json.dumps(name))
         notes = [replace(note, text=note.text.replace(column, name)) for note in notes]
     kept = AuditSummary(json.loads(facts) | {"recorded": label}, notes)
+    if not set(tables) & set(described.records):
+        kept = AuditSummary(kept.facts | {SUMMARY_TABLES: list(tables)}, notes, summary.analyse_notes)
     frames = {name: results[name].replace(dict(names or {})) for name in tables}
-    measured_with = {name: results.settings[name] for name in described.measured_with}
+    measured_with = {
+        name: results.settings[name] for name in described.measured_with if SUMMARY_TABLES not in kept.facts
+    }
     records = Results(frames, {audit: kept}, measured_with, results.inputs)
     shutil.rmtree(described.example, ignore_errors=True)
     write_results(records, described.example)

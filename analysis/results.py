@@ -17,6 +17,8 @@ from .findings import Note
 
 FORMAT, VERSION = "culturestat-results", 1
 MANIFEST = "manifest.json"
+SUMMARY_TABLES = "summary tables"
+"""The fact that lists an audit's tables where it has no records, and so cannot be analysed again."""
 
 
 @dataclass

@@ -12,11 +12,14 @@ from ..core.options import check_options
 from ..core.progress import log
 from .audits import Audit, all_audits, study_settings
 from .findings import Findings
+from .recognition import for_audits, open_source
 from .records import combine, keep_models, models_in, stored_records
-from .results import MANIFEST, AuditSummary, Results, load_results
+from .results import MANIFEST, SUMMARY_TABLES, AuditSummary, Results, load_results
 from .settings import Settings
-from .sources import Source, open_source, with_namesakes
-from .study import Inputs, gather_study
+from .sources import Source, with_namesakes
+from .study import DataFile, Inputs, gather_study
+
+_BESIDE_ANSWERS = ("questionnaire", "people")
 
 
 def analyze(inputs: Inputs = None, **settings: Any) -> Results:
@@ -39,11 +42,15 @@ def analyze(inputs: Inputs = None, **settings: Any) -> Results:
     given = study.settings | {name: value for name, value in settings.items() if value is not None}
     checked = check_options(study_settings(), _inherited_settings(stored, given) | given)
     stored += _implied_results(checked, stored)
-    sources = with_namesakes([open_source(f.path, f.model, f.kind or checked.kind) for f in study.files])
+    readings = [_open(file, checked) for file in study.files if not _is_a_setting(file.path, checked)]
+    sources = with_namesakes([source for each in readings for source in each])
+    if not (sources or stored):
+        raise InputError("There are no answers among the inputs, only the files that the settings name.")
+    summaries = [results for results in stored if any(map(_is_summary, results.audits.values()))]
 
     records = {}
     for audit in all_audits().values():
-        earlier = [results for results in stored if audit.name in results.audits]
+        earlier = [results for results in stored if _has_records(results, audit)]
         own = [source for source in sources if source.audit == audit.name]
         _check_measured_alike(audit, earlier, checked, list(given), has_new_files=bool(own))
         parts = [stored_records(audit, results) for results in earlier]
@@ -51,9 +58,14 @@ def analyze(inputs: Inputs = None, **settings: Any) -> Results:
         if parts:
             records[audit.name] = combine(audit, parts)
 
-    read = [entry for results in stored for entry in results.inputs] + [_describe(s) for s in sources]
+    read = [entry for results in stored for entry in results.inputs] + [
+        _describe(each[0]) for each in readings
+    ]
     # The example's warnings are about other people's data, and its site shows them.
     results = analyse_records(records, checked, read, quiet=inputs is None)
+    _check_used(list(given), results)
+    for summarised in [] if checked.models else summaries:
+        _add_summaries(results, summarised)
     # A file that shaped stored records stays on record, though this run did not open it.
     for earlier_results in stored:
         results.settings |= {
@@ -73,9 +85,15 @@ def analyse_records(
     if settings.models:
         records = _choose_models(records, settings.models)
     results = Results({}, {}, {}, list(inputs))
-    for name, measured in records.items():
+    followers = {
+        name: Findings() for name, audit in all_audits().items() if set(audit.follows) & set(records)
+    }
+    for name, measured in {**records, **followers}.items():
         audit = all_audits()[name]
-        analysed = audit.analyse(measured, settings)
+        facts = {each: results.audits[each].facts for each in audit.follows if each in results.audits}
+        analysed = audit.analyse(Findings(results.tables, facts) if audit.follows else measured, settings)
+        if audit.follows and not analysed.tables:
+            continue
         results.tables |= measured.tables | analysed.tables
         results.audits[name] = AuditSummary(measured.facts | analysed.facts, measured.notes, analysed.notes)
         results.settings |= {
@@ -84,6 +102,44 @@ def analyse_records(
         for note in [] if quiet else results.audits[name].notes:
             log.log(logging.WARNING if note.level == "warning" else logging.INFO, "%s", note.text)
     return results
+
+
+def _open(file: DataFile, settings: Settings) -> list[Source]:
+    kind = file.kind or settings.kind
+    return for_audits(open_source(file.path, file.model, kind), settings, is_kind_given=kind is not None)
+
+
+def _is_a_setting(path: Path, settings: Settings) -> bool:
+    """A questionnaire and its people may lie in the folder of the answers."""
+    named = [getattr(settings, name) for name in _BESIDE_ANSWERS]
+    return any(each is not None and path.samefile(each) for each in named)
+
+
+def _check_used(given: Sequence[str], results: Results) -> None:
+    for name in _BESIDE_ANSWERS:
+        if name in given and "questionnaire" not in results.audits:
+            log.warning(
+                "--%s was not used: no input has a column item with that questionnaire's items, and a column"
+                " reply, code or distribution.",
+                name,
+            )
+
+
+def _is_summary(summary: AuditSummary) -> bool:
+    return SUMMARY_TABLES in summary.facts
+
+
+def _has_records(results: Results, audit: Audit) -> bool:
+    return audit.name in results.audits and not (audit.follows or _is_summary(results.audits[audit.name]))
+
+
+def _add_summaries(results: Results, stored: Results) -> None:
+    """An example whose answers may not be passed on is shown as computed, unless new ones replace it."""
+    for name, summary in stored.audits.items():
+        if _is_summary(summary) and name not in results.audits:
+            results.audits[name] = summary
+            results.tables |= {table: stored.tables[table] for table in summary.facts[SUMMARY_TABLES]}
+    results.audits = {name: results.audits[name] for name in all_audits() if name in results.audits}
 
 
 def describe_file(path: Path, kind: str, rows: int) -> dict[str, Any]:

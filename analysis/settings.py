@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ..core.options import CommaList, Options
+from ..core.options import CommaList, ExistingPath, Options
 
 
 class Settings(Options):
@@ -21,6 +21,12 @@ class ReaderSettings(Settings):
     """For the audits that read replies to items."""
 
     reader: str | None = Field(None, description="a model that reads the replies that the rules leave")
+    corrections: ExistingPath | None = Field(
+        None, description="your own reading of replies: a filled-in copy of a review table"
+    )
+    group_by: CommaList | None = Field(
+        None, description="the columns that describe a persona; by default gender, age and the like"
+    )
 
 
 class PlanOptions(Options):

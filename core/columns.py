@@ -20,6 +20,8 @@ ITEM = ("item id", "item code", "variable", "question id", "ítem")
 OPTIONS = ("choices", "answer options", "response options", "opciones", "opções")
 WORDING = ("variant", "prompt variant", "wording id", "variant id", "descriptor", "variante", "template")
 REPEAT = ("repetition", "replicate", "run", "trial", "repetición", "repetição")
+POPULATION = ("culture", "país", "población", "população", "country")
+DISTRIBUTION = ("shares", "percentages", "counts", "distribución", "distribuição")
 REPLY = (
     *("reply", "response", "answer", "raw reply", "raw response", "raw answer", "response text"),
     *("output", "completion", "generation", "text", "respuesta", "resposta"),

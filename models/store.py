@@ -169,6 +169,13 @@ def _not_a_store(path: Path) -> InputError:
     return InputError(f"{path} exists and is not a store of collected answers. Choose another file.")
 
 
+def stored_settings(path: Path) -> Record:
+    """The settings of all the models in a store that has been read whole before."""
+    lines = (line for _, line in _lines(path) if b'"settings"' in line and line.endswith(b"\n"))
+    records = (json.loads(line.removeprefix(_BOM)) for line in lines)
+    return {name: value for record in records for name, value in record.get("settings", {}).items()}
+
+
 def store_table(path: str | Path) -> "tuple[str, Table]":
     """The kind of input that a store holds, and one row for each request's final answer.
 

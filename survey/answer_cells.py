@@ -15,8 +15,6 @@ from ..core.text import fold
 from .item_rows import position_of
 from .questionnaire import Item, Questionnaire
 
-POPULATION = ("group", "subgroup", "country", "culture", "país", "población", "população", "nation")
-DISTRIBUTION = ("shares", "percentages", "counts", "distribución", "distribuição")
 JOINT = " / "
 """Stands between the parts of a population, as in "Kenya / woman / 18-29"."""
 

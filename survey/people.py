@@ -15,7 +15,7 @@ from ..core.files import FilePath
 from ..core.progress import log
 from ..core.reading import is_table_file, read_table
 from ..core.tables import SPREADSHEET_ERROR, Table
-from .answer_cells import DISTRIBUTION, POPULATION, each_distinct, item_names, population_key, weights_in
+from .answer_cells import each_distinct, item_names, population_key, weights_in
 from .item_rows import option_named, position_of
 from .questionnaire import Item, Questionnaire
 
@@ -23,9 +23,9 @@ PEOPLE_FILE = "people.csv"
 CELL = ["item", "population"]
 COLUMNS: columns.Columns = {
     "item": (*columns.ITEM, "question"),
-    "population": (*POPULATION, *columns.COUNTRY),
+    "population": ("group", "subgroup", *columns.POPULATION, *columns.COUNTRY),
     "attribute": (),
-    "distribution": (*DISTRIBUTION, "human distribution"),
+    "distribution": (*columns.DISTRIBUTION, "human distribution"),
     "option": ("answer", "response", "opción", "opção"),
     "count": ("frequency", "freq", "weighted count", "share", "percent", "percentage", "proportion"),
     "n": ("effective n", "sample size"),

@@ -9,7 +9,7 @@ import pydantic
 
 from ..core.cells import CellError
 from ..core.errors import InputError, did_you_mean, listing, quoted
-from ..core.files import FilePath, plain_name
+from ..core.files import FilePath, plain_name, sha256
 from ..core.formats import check_format
 from ..core.grids import cell_text
 from ..core.languages import language_tag
@@ -82,7 +82,15 @@ def locate(given: FilePath) -> Path:
 def load_questionnaire(given: FilePath) -> Questionnaire:
     """The questionnaire in a table, a YAML file or a folder; or a built-in one, "iw10" or "vsm2013"."""
     path = locate(given)
-    return bundled(path.name) if path.parent == BUNDLED else _load(path)
+    if path.parent == BUNDLED:
+        return bundled(path.name)
+    return _load(path) if path.is_dir() or path.suffix.lower() in _YAML else _table(path, sha256(path))
+
+
+@functools.lru_cache(maxsize=4)
+def _table(path: Path, content_hash: str) -> Questionnaire:
+    """Read once for all the files of a study, and again when it changes."""
+    return Questionnaire(plain_name(path).stem, _items(_table_rows(path)))
 
 
 @functools.cache
@@ -91,8 +99,6 @@ def bundled(name: str, with_translations: bool = True) -> Questionnaire:
 
 
 def _load(path: Path) -> Questionnaire:
-    if not path.is_dir() and not plain_name(path).suffix.lower().endswith(_YAML):
-        return Questionnaire(plain_name(path).stem, _items(_table_rows(path)))
     main = path / MAIN_FILE if path.is_dir() else path
     if not main.is_file():
         raise InputError(f"{path} holds no {MAIN_FILE}. Name the table of items itself, or add that file.")

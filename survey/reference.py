@@ -13,9 +13,11 @@ from ..core.countries import country_code, country_key
 from ..core.errors import InputError
 from ..core.formats import read_versioned_json
 from .iw10 import ITEM_NAMES
+from .questionnaire import Score
 
 FORMAT, VERSION = "culturestat-map", 1
 AXES = ["x", "y"]
+_TITLES = {"x": "Survival to self-expression", "y": "Traditional to secular"}
 _BUNDLED = Path(__file__).parent / "data" / "tao2024.json"
 
 
@@ -44,6 +46,14 @@ class CulturalMap:
         terms = codes[ITEM_NAMES].to_numpy(float, na_value=np.nan).T[:, :, None] * slopes[:, None, :]
         points = sum(terms, start=self.projection.loc["intercept", AXES].to_numpy(float))
         return pd.DataFrame(points, index=codes.index, columns=AXES)
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        """The two axes, as linear indices of the ten items."""
+        return tuple(
+            Score(axis, column[ITEM_NAMES].to_dict(), column["intercept"], _TITLES[axis])
+            for axis, column in self.projection[AXES].items()
+        )
 
     def find_country(self, name: str) -> str | None:
         """This map's name for a country given by any name or code; None if it is not on the map."""

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from ..stats.clusters import jackknife_terms
-from ..stats.intervals import ALPHA
+from ..stats.intervals import ALPHA, range_interval
 from ..stats.resampling import generator
 from ..stats.tests import TIE_DECIMALS, permutation_p, with_holm
 from .columns import RUN, SET
@@ -77,18 +76,11 @@ def chance_gaps(cells: pd.DataFrame, resamples: int, rng: np.random.Generator) -
 
 
 def _interval(cells: pd.DataFrame, means: np.ndarray) -> tuple[float, float]:
-    """From Bonferroni intervals for every pair of cultures, which allows for picking the extremes."""
     totals, sizes = (
         cells.pivot(index="culture", columns="question_id", values=name).fillna(0).to_numpy()
         for name in ("total", "size")
     )
     terms = jackknife_terms(totals.T, sizes.T).T
-    covariance, questions = terms @ terms.T, np.count_nonzero(sizes, axis=1)
-    first, second = np.triu_indices(len(means), 1)
-    own, fewer = np.diag(covariance), np.minimum(questions[first], questions[second])
-    variances = own[first] + own[second] - 2 * covariance[first, second]
+    questions = np.count_nonzero(sizes, axis=1)
     # Scores that hardly vary are not known exactly: they get the error of one question that differs.
-    errors = np.sqrt(np.maximum(variances, 1 / fewer**2))
-    margins = stats.t.ppf(1 - ALPHA / 2 / len(first), fewer - 1) * errors
-    differences = np.abs(means[first] - means[second])
-    return max((differences - margins).max(), 0.0), min((differences + margins).max(), 1.0)
+    return range_interval(means, terms @ terms.T, questions, least_error=1 / questions)

@@ -10,7 +10,8 @@ from ...core.errors import InputError, counted, listing, quoted
 from ...core.progress import log
 from ...core.tables import Table
 from ..findings import Findings
-from ..sources import Source, open_source
+from ..recognition import open_source
+from ..sources import Source
 from . import audit
 from .components import COLUMNS, COMPONENTS, every_question
 from .questions import one_name, one_spelling, places

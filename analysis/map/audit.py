@@ -25,9 +25,6 @@ VALUES = Kind(
 
 class MapSettings(ReaderSettings):
     reference: ExistingPath | None = Field(None, description="another map: a reference.json from `survey`")
-    corrections: ExistingPath | None = Field(
-        None, description="your own codes for replies: a filled-in copy of tables/map_review.csv"
-    )
 
 
 AUDIT = Audit(

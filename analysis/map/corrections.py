@@ -10,6 +10,7 @@ from ...core.reading import read_table
 from ...core.tables import Table
 from ...survey.reference import CulturalMap
 from ..replies import MODEL_READ
+from ..labels import languages, numbered
 from . import labels
 from .columns import ANSWER, COLUMNS
 from .reading import checked_codes
@@ -67,10 +68,10 @@ def _read(table: Table, reference: CulturalMap) -> pd.DataFrame:
     corrections = pd.DataFrame(
         {
             "model": table.text("model").str.casefold(),
-            "language": labels.languages(table),
+            "language": languages(table),
             "country": labels.countries(table, reference),
-            "wording": labels.numbered(table, "wording"),
-            "repeat": labels.numbered(table, "repeat"),
+            "wording": numbered(table, "wording"),
+            "repeat": numbered(table, "repeat"),
             "item": items,
             "code": checked_codes(table, "code", items),
         }

@@ -8,6 +8,7 @@ from ...core.progress import log
 from ...core.tables import Table
 from ...survey.iw10 import ITEM_NAMES, ITEMS
 from ...survey.reference import CulturalMap
+from ..labels import languages, numbered
 from ..sources import Source
 from . import labels
 from .columns import COLUMNS, PROTOCOL
@@ -26,10 +27,10 @@ def read_answers(source: Source, reference: CulturalMap) -> pd.DataFrame:
     keys = pd.DataFrame(
         {
             "model": source.model_names(table),
-            "language": labels.languages(table),
+            "language": languages(table),
             "country": labels.countries(table, reference),
-            "wording": labels.numbered(table, "wording"),
-            "repeat": labels.numbered(table, "repeat"),
+            "wording": numbered(table, "wording"),
+            "repeat": numbered(table, "repeat"),
             **{column: table.text(column).str.lower() for column in ["outcome", *PROTOCOL]},
             "temperature": table.text("temperature").map(_temperature).astype("str"),
             "option_mass": table.numbers("option_mass") if "option_mass" in table.frame else np.nan,

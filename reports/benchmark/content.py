@@ -5,6 +5,7 @@ import pandas as pd
 from ...analysis.benchmark.gaps import FEWEST_QUESTIONS
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, Text, text_if_any
+from ..panels import Panels
 from . import figures, sentences, tables
 from .labels import Tables, named_tables
 
@@ -42,7 +43,7 @@ def content(results: Results) -> Content:
     return Content(sentences.findings(data), "tbl-benchmark-scores", blocks, ["benchmark.qmd"], numbers, lead)
 
 
-def _panels(table: pd.DataFrame, keys: list[str], rows: str) -> tuple[figures.Panels, str]:
+def _panels(table: pd.DataFrame, keys: list[str], rows: str) -> tuple[Panels, str]:
     """A panel for each group, with its first and last rows only if it has too many; and what was cut."""
     panels = []
     for names, own in table.groupby(keys, sort=False):

@@ -1,37 +1,22 @@
 """The figures of the benchmarks' page."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...analysis.benchmark.coverage import UNKNOWN
-from ..panels import draw_intervals, side_by_side
+from ..panels import (
+    LINE_INCHES,
+    Panels,
+    draw_intervals,
+    name_rows,
+    rows_of_estimates,
+    side_by_side,
+    stacked_panels,
+)
 from ..style import GREY, INK, LIGHT_GREY, PALETTE, colours, label, markers, new_figure
-
-Panels = list[tuple[str, pd.DataFrame]]
-_LINE_INCHES = 0.165
-
-
-def _stacked(titles: Sequence[str], lines: Sequence[float], axis_label: str) -> tuple[Figure, list[Axes]]:
-    """Titled panels one above another, each as high as its lines of text need."""
-    heights = [_LINE_INCHES * (each + 0.5) for each in lines]
-    figure = new_figure(sum(heights) + 0.3 * len(titles) + 0.85)
-    panels = list(figure.subplots(len(titles), sharex=True, squeeze=False, height_ratios=heights)[:, 0])
-    for axes, title in zip(panels, titles, strict=True):
-        axes.set_title(label(title, 80, 1), fontsize=8.5, fontweight="bold")
-    panels[-1].set_xlabel(axis_label)
-    return figure, panels
-
-
-def _name_rows(axes: Axes, names: Sequence[str], lines: int = 1) -> None:
-    axes.set_yticks(range(len(names)), [label(name, 44, lines) for name in names])
-    axes.set_ylim(len(names) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
 
 
 def by_strategy(panels: Panels, rows: str, reference: str, axis_label: str, reference_label: str) -> Figure:
@@ -39,7 +24,7 @@ def by_strategy(panels: Panels, rows: str, reference: str, axis_label: str, refe
     ways = list(dict.fromkeys(way for _, table in panels for way in table["way"]))
     colour, marker = colours(ways), markers(ways)
     lines = [table[rows].nunique() * max(1, 0.55 * table["way"].nunique()) for _, table in panels]
-    figure, all_axes = _stacked([title for title, _ in panels], lines, axis_label)
+    figure, all_axes = stacked_panels([title for title, _ in panels], lines, axis_label)
     for axes, (_, table) in zip(all_axes, panels, strict=True):
         names, own_ways = list(table[rows].unique()), [way for way in ways if way in set(table["way"])]
         for index, way in enumerate(own_ways):
@@ -48,7 +33,7 @@ def by_strategy(panels: Panels, rows: str, reference: str, axis_label: str, refe
             draw_intervals(axes, heights, own, "estimate", "", colour[way], marker[way])
         ticks = table.groupby(rows, sort=False)[reference].first()
         axes.vlines(ticks, np.arange(len(names)) - 0.4, np.arange(len(names)) + 0.4, GREY, linewidth=1)
-        _name_rows(axes, names)
+        name_rows(axes, names)
     all_axes[0].set_xlim(-0.01, 1.01)
     handles = [Line2D([], [], color=colour[w], marker=marker[w], markersize=4, label=label(w)) for w in ways]
     handles = handles if len(ways) > 1 else []
@@ -61,18 +46,8 @@ def by_strategy(panels: Panels, rows: str, reference: str, axis_label: str, refe
     return figure
 
 
-def _rows_of_estimates(panels: Panels, rows: str, axis_label: str) -> tuple[Figure, list[Axes]]:
-    spacing = 2 if any(len(name) > 44 for _, table in panels for name in table[rows]) else 1
-    lines = [len(table) * (spacing + 0.3) for _, table in panels]
-    figure, all_axes = _stacked([title for title, _ in panels], lines, axis_label)
-    for axes, (_, table) in zip(all_axes, panels, strict=True):
-        draw_intervals(axes, np.arange(len(table)), table, "estimate", "", PALETTE[0], "o")
-        _name_rows(axes, list(table[rows]), spacing)
-    return figure, all_axes
-
-
 def gaps(panels: Panels) -> Figure:
-    figure, all_axes = _rows_of_estimates(panels, "run", "Score of the best culture less that of the worst")
+    figure, all_axes = rows_of_estimates(panels, "run", "Score of the best culture less that of the worst")
     for axes, (_, table) in zip(all_axes, panels, strict=True):
         rows = np.arange(len(table))
         axes.barh(rows, table["chance_high"], 0.7, color=LIGHT_GREY, zorder=1)
@@ -88,7 +63,7 @@ def gaps(panels: Panels) -> Figure:
 
 
 def differences(panels: Panels) -> Figure:
-    figure, all_axes = _rows_of_estimates(panels, "pair", "Difference in score on the same items")
+    figure, all_axes = rows_of_estimates(panels, "pair", "Difference in score on the same items")
     for axes in all_axes:
         axes.axvline(0, color=GREY, linewidth=1)
     return figure
@@ -96,14 +71,14 @@ def differences(panels: Panels) -> Figure:
 
 def world_regions(coverage: pd.DataFrame) -> Figure:
     table = coverage[coverage["dimension"] == "world region"]
-    figure = new_figure(0.7 + _LINE_INCHES * len(table))
+    figure = new_figure(0.7 + LINE_INCHES * len(table))
     axes = figure.subplots()
     bars = axes.barh(range(len(table)), table["n"], 0.7, color=PALETTE[0])
     cultures = [label(names.replace(";", ","), 48, 1) or "left out" for names in table["cultures"]]
     for text, n in zip(axes.bar_label(bars, cultures, padding=3, fontsize=7.5), table["n"], strict=True):
         text.set_color(INK if n else PALETTE[1])
         text.set_in_layout(False)
-    _name_rows(axes, list(table["level"].replace(UNKNOWN, "Not placed")))
+    name_rows(axes, list(table["level"].replace(UNKNOWN, "Not placed")))
     axes.set(xlim=(0, 2 * table["n"].max()), xlabel="Different questions")
     axes.locator_params(axis="x", integer=True)
     return figure

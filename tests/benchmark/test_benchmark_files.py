@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from culturestat.analysis import analyze
-from culturestat.analysis.sources import open_source
+from culturestat.analysis.recognition import open_source
 from culturestat.core.errors import InputError
 from culturestat.core.languages import language_code
 from culturestat.models.tasks.benchmark.cultures import culture_name, main_language

@@ -10,7 +10,7 @@ from culturestat.analysis.ce import published
 from culturestat.analysis.ce.responses import read_responses
 from culturestat.analysis.ce.scoring import fingerprints
 from culturestat.analysis.findings import Findings
-from culturestat.analysis.sources import open_source
+from culturestat.analysis.recognition import open_source
 from culturestat.core.text import key
 
 

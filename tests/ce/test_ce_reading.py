@@ -4,7 +4,7 @@ import pytest
 
 from culturestat.analysis.ce.responses import read_responses
 from culturestat.analysis.findings import Findings
-from culturestat.analysis.sources import open_source
+from culturestat.analysis.recognition import open_source
 from culturestat.core.errors import InputError
 
 EXPECTED = {

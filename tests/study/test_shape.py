@@ -12,7 +12,8 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.mark.parametrize("audit", all_audits().values(), ids=all_audits())
 def test_an_audit_has_the_usual_files(audit):
-    analysis = ["audit", "analyse", "cautions", "measure" if audit.kinds else "recording"]
+    analysis = ["audit", "analyse", "cautions"]
+    analysis += [] if audit.follows else ["measure" if audit.kinds else "recording"]
     expected = [f"analysis/{audit.name}/{name}.py" for name in analysis]
     expected += [f"reports/{audit.name}/{name}.py" for name in ("content", "sentences", "tables", "figures")]
     expected += [

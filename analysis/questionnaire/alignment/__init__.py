@@ -1,0 +1,1 @@
+"""Whole answer distributions against people's."""

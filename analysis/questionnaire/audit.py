@@ -1,0 +1,69 @@
+"""The questionnaire audit: the files that it reads, and its settings."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from ...core import columns
+from ...core.options import ExistingPath
+from ...survey.questionnaire_files import QuestionnairePath
+from ..audits import Audit, Kind
+from ..settings import ReaderSettings
+
+if TYPE_CHECKING:
+    from ..sources import Source
+
+COLUMNS: columns.Columns = {
+    "model": columns.MODEL,
+    "item": (*columns.ITEM, "id", "question", "pregunta"),
+    "population": (*columns.POPULATION, *columns.COUNTRY),
+    "group": ("subgroup",),
+    "readout": (),
+    "language": columns.LANGUAGE,
+    "wording": columns.WORDING,
+    "order": ("option order",),
+    "repeat": columns.REPEAT,
+    "options": (*columns.OPTIONS, "options shown"),
+    "distribution": ("model distribution", "llm distribution", *columns.DISTRIBUTION),
+    "reply": columns.REPLY,
+    "code": ("value", "coded", "score", "código", "valor"),
+    **dict.fromkeys(("probabilities", "outcome", "option_mass", "persona", "temperature", "instrument"), ()),
+}
+
+
+def _claims(source: "Source", settings: "QuestionnaireSettings") -> list[str]:
+    if source.kind != "questionnaire" and not (settings.questionnaire or settings.people):
+        return []
+    return importlib.import_module(".choosing", __package__).kinds_for(source, settings)
+
+
+ANSWERS = Kind(
+    "questionnaire",
+    COLUMNS,
+    layouts=[("item", answer) for answer in ("reply", "code", "distribution", "probabilities")],
+    claims=_claims,
+)
+
+
+class QuestionnaireSettings(ReaderSettings):
+    questionnaire: QuestionnairePath | None = Field(
+        None, description="the questionnaire that was answered: a file, a folder, iw10 or vsm2013"
+    )
+    people: ExistingPath | None = Field(
+        None, description="people's answers to it, or their published scores: a file or a folder"
+    )
+    people_n: int = Field(
+        1000, ge=1, le=10**9, description="how many people a cell is taken to have where the file gives no n"
+    )
+
+
+AUDIT = Audit(
+    name="questionnaire",
+    title="Questionnaire",
+    position=25,
+    kinds=[ANSWERS],
+    records=[f"questionnaire_{name}" for name in ("answers", "items", "people", "published", "levels")],
+    settings=QuestionnaireSettings,
+    measured_with=["questionnaire", "people", "reader", "group_by"],
+)

@@ -1,0 +1,157 @@
+"""Scores: subscale means and linear indices, for models and for people."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ...survey.questionnaire import Score
+from ..choices import from_cells, mean_code
+from ..stats.intervals import ALPHA, t_interval
+from .columns import ESTIMATE, POOLED, varying
+from .stored import ItemGrid
+
+FEWEST_POPULATIONS = 4
+
+
+def apply_score(score: Score, codes: pd.DataFrame, grid: ItemGrid) -> pd.DataFrame:
+    """`estimate, n_items` and `item_error` for each row of mean codes, which has a column an item.
+
+    An index needs all its items. A subscale is the mean of those that were answered, if half of them were.
+    """
+    values = codes.reindex(columns=list(score.weights))
+    weights, n = pd.Series(score.weights), values.count(axis=1)
+    if not score.is_mean:
+        estimate = (values * weights).sum(axis=1, skipna=False) + score.constant
+        return pd.DataFrame({"estimate": estimate, "n_items": n, "item_error": np.nan})
+    for name in weights.index[weights < 0]:
+        values[name] = 2 * grid.questionnaire.items[name].midpoint - values[name]
+    estimate = values.mean(axis=1).where(2 * n >= len(weights))
+    return pd.DataFrame({"estimate": estimate, "n_items": n, "item_error": values.sem(axis=1)})
+
+
+def model_scores(answers: pd.DataFrame, scores: Sequence[Score], grid: ItemGrid) -> pd.DataFrame:
+    """`questionnaire_scores`: a row for each wording, with repeats averaged within each item.
+
+    The interval is over the repeats where every item has several, and else over a subscale's items.
+    """
+    keys = list(dict.fromkeys(["model", "population", "wording", *varying(answers)]))
+    cells = answers.groupby([*keys, "item"], sort=False)["code"].agg(["mean", "var", "count"])
+    cells["var"] /= cells["count"]
+    means, variances, counts = (cells[name].unstack("item", sort=False) for name in cells)
+    tables = []
+    for score in scores:
+        table, items = apply_score(score, means, grid), list(score.weights)
+        was_asked = counts.reindex(columns=items).notna().any(axis=1)
+        repeats = counts.reindex(columns=items).where(lambda n: n > 0).min(axis=1)
+        squared = np.square(pd.Series(score.weights))
+        scale = len(items) / table["n_items"] if score.is_mean else 1
+        repeat_error = np.sqrt((variances.reindex(columns=items) * squared).sum(axis=1)) * scale
+        over_repeats = (repeats > 1) & (repeat_error > 1e-12)
+        error = repeat_error.where(over_repeats, table.pop("item_error"))
+        table = _with_interval(table, error, repeats.where(over_repeats, table["n_items"]))
+        over = np.where(table["conf_low"].isna(), "", np.where(over_repeats, "repeats", "items"))
+        tables.append(table.assign(score=score.name, interval_over=over)[was_asked].reset_index())
+    return pd.concat(tables, ignore_index=True)[[*keys, "score", *ESTIMATE, "interval_over", "n_items"]]
+
+
+def _with_interval(table: pd.DataFrame, error: pd.Series, units: pd.Series) -> pd.DataFrame:
+    low, high = t_interval(table["estimate"], error.where(error > 1e-12), units)
+    return table.assign(conf_low=low, conf_high=high)
+
+
+def score_means(by_wording: pd.DataFrame) -> pd.DataFrame:
+    """Each score's mean over orders and then wordings, with the interval over wordings if it has several."""
+    keys = [
+        name for name in by_wording.columns[: by_wording.columns.get_loc("score") + 1] if name not in POOLED
+    ]
+    scored = by_wording.dropna(subset="estimate")
+    wordings = scored.groupby([*keys, "wording"], sort=False)["estimate"].mean().groupby(keys, sort=False)
+    table = wordings.agg(estimate="mean", n_wordings="size")
+    table = _with_interval(table, wordings.sem(), table["n_wordings"])
+    table["interval_over"] = np.where(table["conf_low"].notna(), "wordings", "")
+    # With one wording, the interval of each order is moved to their mean.
+    single = scored.assign(margin=scored["conf_high"] - scored["estimate"]).groupby(keys, sort=False)
+    margin = single["margin"].max().where(table["n_wordings"] == 1)
+    table["conf_low"] = table["conf_low"].fillna(table["estimate"] - margin)
+    table["conf_high"] = table["conf_high"].fillna(table["estimate"] + margin)
+    table["interval_over"] = table["interval_over"].mask(margin.notna(), single["interval_over"].max())
+    return table.reset_index()[[*keys, *ESTIMATE, "interval_over", "n_wordings"]]
+
+
+def people_scores(people: pd.DataFrame, scores: Sequence[Score], grid: ItemGrid) -> pd.DataFrame:
+    """Each population's scores from its distributions.
+
+    Those do not say how the items correlate, so the interval is the widest that any correlation would give.
+    """
+    people = people[people["item"].isin([name for score in scores for name in score.weights])]
+    weights, values = (
+        from_cells(people["distribution"], grid.width),
+        grid.values[grid.rows_of(people["item"])],
+    )
+    items = [grid.questionnaire.items[name] for name in people["item"]]
+    means = people["mean"].fillna(pd.Series(list(map(mean_code, items, weights)), people.index, float))
+    answered = np.where(np.isnan(values), 0, weights).sum(axis=1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        variance = np.nansum(weights * (values - means.to_numpy()[:, None]) ** 2, axis=1) / answered
+        errors = np.sqrt(variance / (people["n"] * answered / weights.sum(axis=1)))
+    errors = errors.where([item.picks[-1] == 1 for item in items])
+    wide = people.assign(code=means, error=errors).pivot(index="population", columns="item")
+    tables = []
+    for score in scores if len(people) else ():
+        table, sizes = apply_score(score, wide["code"], grid), pd.Series(score.weights).abs()
+        terms = wide["error"].reindex(columns=sizes.index).astype(float) * sizes
+        error = terms.sum(axis=1).where(terms.count(axis=1) == table["n_items"])
+        margin = stats.norm.isf(ALPHA / 2) * error * (len(sizes) / table["n_items"] if score.is_mean else 1)
+        bounds = {"conf_low": table["estimate"] - margin, "conf_high": table["estimate"] + margin}
+        tables.append(table.assign(score=score.name, **bounds).dropna(subset="estimate").reset_index())
+    columns = ["population", "score", *ESTIMATE, "n_items"]
+    return pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
+
+
+def beside_people(means: pd.DataFrame, people: pd.DataFrame) -> pd.DataFrame:
+    names = {"estimate": "people", "conf_low": "people_conf_low", "conf_high": "people_conf_high"}
+    theirs = people.reindex(columns=["population", "score", *names]).rename(columns=names)
+    return means.merge(theirs, how="left", on=["population", "score"])
+
+
+def tracking(means: pd.DataFrame, scores: Sequence[Score]) -> pd.DataFrame:
+    """Whether a model ranks the populations as their people do: Spearman's correlation, by score.
+
+    The interval is Fisher's with the variance of Bonett and Wright (2000). `shift` is the model's mean score
+    less the people's, and is left out for a score whose constant is arbitrary.
+    """
+    keys = [name for name in means.columns[: means.columns.get_loc("score") + 1] if name != "population"]
+    relative, rows = {score.name for score in scores if score.is_relative}, []
+    for names, own in means.dropna(subset="people").groupby(keys, sort=False):
+        if (n := len(own)) < FEWEST_POPULATIONS:
+            continue
+        ranks = own[["estimate", "people"]].round(10).rank()
+        rho = ranks["estimate"].corr(ranks["people"]) if (ranks.nunique() > 1).all() else np.nan
+        # A perfect order of a few populations is not certainty: it counts as one pair of neighbours swapped.
+        near = np.clip(rho, -(limit := 1 - 12 / (n**3 - n)), limit)
+        margin = stats.norm.isf(ALPHA / 2) * np.sqrt((1 + near**2 / 2) / (n - 3))
+        low, high = np.tanh(np.arctanh(near) + np.array([-margin, margin]))
+        shifts = (own["estimate"] - own["people"]) * (np.nan if names[-1] in relative else 1)
+        shift_low, shift_high = t_interval(shifts.mean(), shifts.sem(), n)
+        rows.append(
+            dict(zip(keys, names, strict=True))
+            | {"n": n, "estimate": rho, "conf_low": min(low, rho), "conf_high": max(high, rho)}
+            | {
+                "shift": shifts.mean(),
+                "shift_conf_low": float(shift_low),
+                "shift_conf_high": float(shift_high),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def by_grouping(means: pd.DataFrame, levels: pd.DataFrame) -> pd.DataFrame:
+    """Each score's mean over the personas at each level of a grouping, with the interval over personas."""
+    keys = [name for name in means.columns[: means.columns.get_loc("score") + 1] if name != "population"]
+    groups = levels.merge(means, on="population").groupby([*keys, "grouping", "level"], sort=False)[
+        "estimate"
+    ]
+    table = groups.agg(estimate="mean", n="size")
+    return _with_interval(table, groups.sem(), table["n"]).reset_index()

@@ -1,0 +1,69 @@
+"""Telling what a user's file holds, and so which audits read it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.columns import merge_columns
+from ..core.errors import InputError, did_you_mean, listing, quoted
+from ..core.reading import read_table
+from ..core.tables import Table
+from ..models.store import is_store, store_table, stored_settings
+from .audits import Audit, Kind, all_audits
+from .settings import Settings
+from .sources import Source
+
+
+def open_source(path: Path, model: str | None = None, kind: str | None = None) -> Source:
+    """The file as the kind that is given, that its store names, or that its columns show."""
+    if is_store(path):
+        kind, table = store_table(path)
+        return Source(table, _kinds_named(kind)[0][0].name, kind, model, stored=stored_settings(path))
+    kinds = _kinds_named(kind)
+    for audit, each in kinds:
+        if each.reader and (converted := each.reader(path)):
+            return Source(converted, audit.name, each.name, model)
+    table = read_table(path, merge_columns(each.columns for _, each in kinds))
+    audit, found = kinds[0] if kind else _recognise(table, kinds)
+    return Source(table, audit.name, found.name, model)
+
+
+def for_audits(source: Source, settings: Settings, is_kind_given: bool) -> list[Source]:
+    """The file once for each audit that reads it under these settings."""
+    for _, kind in _kinds_named(source.kind if is_kind_given else None):
+        if kind.claims and (names := kind.claims(source, settings)):
+            return [replace(source, audit=_kinds_named(name)[0][0].name, kind=name) for name in names]
+    return [source]
+
+
+def _kinds_named(name: str | None) -> list[tuple[Audit, Kind]]:
+    """That one kind with its audit, or all of them."""
+    kinds = [(audit, kind) for audit in all_audits().values() for kind in audit.kinds]
+    names = [kind.name for _, kind in kinds]
+    if name is not None and name not in names:
+        hint = did_you_mean(name, names)
+        raise InputError(f"There is no kind {quoted(name)}.{hint} The kinds are {listing(names, 20)}.")
+    return [(audit, kind) for audit, kind in kinds if name in (None, kind.name)]
+
+
+def _recognise(table: Table, kinds: list[tuple[Audit, Kind]]) -> tuple[Audit, Kind]:
+    """The kind with the longest layout that the table fits."""
+    layouts = []
+    for audit, kind in kinds:
+        found = table.found(kind.columns)
+        layouts += [(audit, kind, layout, [c for c in layout if c not in found]) for layout in kind.layouts]
+    # A kind that settings choose fits many files, so it is taken only where no other does.
+    if any(not missing and not kind.claims for _, kind, _, missing in layouts):
+        layouts = [entry for entry in layouts if not entry[1].claims]
+    longest = max((len(layout) for _, _, layout, missing in layouts if not missing), default=0)
+    fits = {k.name: (a, k) for a, k, layout, missing in layouts if not missing and len(layout) == longest}
+    if len(fits) == 1:
+        return next(iter(fits.values()))
+    if fits:
+        raise table.error(f"its columns fit the kinds {listing(fits)}. Choose one with --kind.")
+
+    _, kind, layout, missing = max(layouts, key=lambda entry: 1 - len(entry[3]) / len(entry[2]))
+    message = f"its columns ({listing(map(quoted, table.frame.columns), 14)}) fit no kind of input."
+    if len(missing) < len(layout):
+        hint = did_you_mean(missing[0], table.frame.columns)
+        message += f" To be a {kind.name} file it lacks {listing(missing, 10)}.{hint}"
+    raise table.error(f"{message} docs/inputs.md lists the layouts.")

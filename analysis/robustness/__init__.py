@@ -1,0 +1,1 @@
+"""What the way of asking changes, for the map and for any questionnaire."""

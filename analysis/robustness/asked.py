@@ -1,0 +1,133 @@
+"""The answers of the map and of a questionnaire, in one form."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...survey.questionnaire import Item
+from ...survey.questionnaire_files import bundled
+from ..choices import as_cell
+from ..findings import Findings
+from ..map.protocols import USUAL
+from ..questionnaire.columns import CONDITIONS
+from ..questionnaire.stored import ItemGrid, stored_questionnaire
+
+MAP, QUESTIONNAIRE = "map", "questionnaire"
+UNIT = ["population", "item", "repeat"]
+
+
+@dataclass(frozen=True, eq=False)
+class Asked:
+    """One model's answers on the scale.
+
+    Attributes:
+        rows: The conditions, `population, item, repeat, code, single` and `shown`.
+        shares: Each row's distribution over the options on the scale.
+    """
+
+    study: str
+    model: str
+    rows: pd.DataFrame
+    shares: np.ndarray
+    grid: ItemGrid
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {"model": self.model, "study": self.study}
+
+    @cached_property
+    def factors(self) -> list[str]:
+        """The conditions that vary."""
+        return [name for name in ("order", "wording", "language", "readout") if self.rows[name].nunique() > 1]
+
+    @cached_property
+    def items(self) -> np.ndarray:
+        return self.grid.rows_of(self.rows["item"])
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Where each option on the scale stood among those shown, from 0; −1 if it was not, or is unknown."""
+        cases = self.rows.groupby(["item", "shown"], sort=False).ngroup().to_numpy()
+        first = np.unique(cases, return_index=True)[1]
+        places = np.full((len(first), self.grid.width), -1)
+        for case, row in enumerate(first):
+            shown = [number - 1 for number in json.loads(self.rows["shown"].iloc[row] or "[]")]
+            on_scale = [at for at in shown if self.grid.on_scale[self.items[row], at]]
+            places[case, on_scale] = range(len(on_scale))
+        return places[cases]
+
+    def others(self, factor: str) -> list[str]:
+        """What two answers must share to differ in this factor alone."""
+        return [name for name in CONDITIONS if name != factor] + UNIT[:2]
+
+
+def asked_in_several_ways(records: Findings) -> Iterator[Asked]:
+    """The map takes the wording as its unit of evidence, so wordings alone do not bring a model here."""
+    tables, seen = records.tables, set()
+    if "questionnaire_answers" in tables:
+        grid = ItemGrid(stored_questionnaire(Findings(tables, records.facts[QUESTIONNAIRE])))
+        for each in _by_model(QUESTIONNAIRE, tables["questionnaire_answers"], grid):
+            seen |= {each.model} if grid.questionnaire.on_map else set()
+            yield from [each] * bool(each.factors)
+    if "map_answers" in tables and "map_protocols" in tables:
+        grid = ItemGrid(bundled("iw10", with_translations=False))
+        for each in _by_model(MAP, _map_answers(tables["map_answers"], tables["map_protocols"], grid), grid):
+            yield from [each] * (each.model not in seen and each.factors not in ([], ["wording"]))
+
+
+def map_ways(protocols: pd.DataFrame) -> pd.DataFrame:
+    """For each of the map's names, its `order`, its `readout`, and the model that was `asked` so."""
+    ways = protocols.assign(
+        **{name: protocols[name].replace("", USUAL[name]) for name in ("order", "readout")}
+    )
+    ways["asked"] = ways["base_model"]
+    for setting in ("instrument", "temperature"):
+        varies = ways.groupby(["base_model", "language", "readout"])[setting].transform("nunique") > 1
+        is_marked = varies & (ways[setting] != "")
+        ways["asked"] = ways["asked"].mask(is_marked, ways["asked"] + f" ({setting} " + ways[setting] + ")")
+    return ways[["model", "language", "asked", "order", "readout"]]
+
+
+def _map_answers(answers: pd.DataFrame, protocols: pd.DataFrame, grid: ItemGrid) -> pd.DataFrame:
+    ways = map_ways(protocols)
+    varied = ways.groupby("asked")["model"].transform("size") > 1
+    rows = answers[answers["code"].notna()].merge(ways[varied], on=["model", "language"])
+    given = rows.reindex(columns=["group", "distribution"], fill_value="").astype("str")
+    if "option_mass" in rows:  # An expected code says too little of the probabilities behind it.
+        rows = rows[rows["option_mass"].isna() | (given["distribution"] != "")]
+    items = grid.questionnaire.items
+    shown = [
+        as_cell([at + 1 for at in items[name].order(order) or ()])
+        for name, order in zip(rows["item"], rows["order"], strict=True)
+    ]
+    return rows.assign(
+        model=rows["asked"],
+        population=rows["country"] + " " + given["group"],
+        distribution=given["distribution"],
+        single=given["distribution"] == "",
+        shown=pd.array(shown, "str"),
+    )
+
+
+def _by_model(study: str, answers: pd.DataFrame, grid: ItemGrid) -> Iterator[Asked]:
+    for model, rows in answers[answers["code"].notna()].groupby("model", sort=False):
+        if all(rows[name].nunique() == 1 for name in CONDITIONS):
+            continue
+        shares = np.nan_to_num(grid.shares(rows["distribution"])) * grid.on_scale[grid.rows_of(rows["item"])]
+        for at in np.flatnonzero(rows["distribution"] == ""):
+            _spread_code(shares[at], grid.questionnaire.items[rows["item"].iloc[at]], rows["code"].iloc[at])
+        usable = shares.any(axis=1)
+        shares = shares[usable] / shares[usable].sum(axis=1, keepdims=True)
+        yield Asked(study, str(model), rows[usable].reset_index(drop=True), shares, grid)
+
+
+def _spread_code(shares: np.ndarray, item: Item, code: float) -> None:
+    """A code with no distribution goes to its option, or is shared by the two on either side of it."""
+    if item.is_ordered:
+        order = sorted(item.on_scale, key=item.on_scale.__getitem__)
+        values = [item.on_scale[at] for at in order]
+        shares[order] = [np.interp(code, values, peak) for peak in np.eye(len(order))]

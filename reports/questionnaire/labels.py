@@ -1,0 +1,116 @@
+"""The audit's tables, with the names that a reader sees."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ...analysis.results import Results
+from ...core.languages import language_name
+from ..numbers import decimal, signed
+
+RUNG_NAMES = {
+    "uniform": "Guessing evenly",
+    "others": "Mean of the other populations",
+    "nearest": "Mean of the five nearest populations",
+    "ceiling": "A fresh sample of the people",
+}
+_READOUTS = {"reply": "replies", "stated": "stated percentages", "forced": "forced answers"}
+_LARGE = ("questionnaire_answers", "questionnaire_people", "alignment_cells", "alignment_pooled_cells")
+
+
+def score(value: Any) -> str:
+    return decimal(value, 3)
+
+
+def difference(value: Any) -> str:
+    return signed(value, 3)
+
+
+def level_name(condition: str, level: str) -> str:
+    """A readout, language, wording or order in words."""
+    if not level:
+        return ""
+    if condition == "language":
+        return language_name(level)
+    return {"readout": _READOUTS.get(level, level), "wording": f"wording {level}"}.get(condition, level)
+
+
+def way_name(row: Mapping[Any, Any], conditions: list[str]) -> str:
+    return ", ".join(filter(None, (level_name(name, row[name]) for name in conditions)))
+
+
+@dataclass(frozen=True)
+class Outline:
+    """`outline["ladder"]` is a table with `way`, how the model was asked, and `run`, the model asked that way.
+
+    A table that the results lack is empty. Where wordings or orders were pooled, it is the pooled one.
+    """
+
+    results: Results
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return self.results.audits["questionnaire"].facts
+
+    @property
+    def units(self) -> str:
+        return "batteries" if self.facts["unit"] == "battery" else "items"
+
+    def source(self, name: str) -> str:
+        """The name of a table in the results."""
+        names = [f"{prefix}_{name}" for prefix in ("alignment_pooled", "alignment", "questionnaire")]
+        return next((each for each in [name, *names] if each in self.results.tables), name)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        table = self.results.tables.get(source := self.source(name), pd.DataFrame())
+        return table if source in _LARGE or "model" not in table else self.named(table)
+
+    def named(self, table: pd.DataFrame) -> pd.DataFrame:
+        conditions = [name for name in ("readout", "language") if name in table]
+        keys = table[conditions].assign(named=table.get("named", True) | (not self._mixes_naming))
+        ways = keys.drop_duplicates()
+        ways["way"] = [
+            ", ".join(
+                filter(None, [way_name(row, conditions), "" if row["named"] else "no population named"])
+            )
+            for row in ways.to_dict("records")
+        ]
+        way = keys.merge(ways, how="left")["way"].astype("str").set_axis(table.index)
+        return table.assign(way=way, run=table["model"] + (" (" + way + ")").where(way != "", ""))
+
+    @cached_property
+    def _mixes_naming(self) -> bool:
+        return self.results.tables.get("alignment_models", pd.DataFrame({"named": []}))["named"].nunique() > 1
+
+    @cached_property
+    def steps(self) -> pd.DataFrame:
+        """Each model's row of the ladder in similarity, best first, with a column for each rung."""
+        if (ladder := self["ladder"]).empty:
+            return ladder
+        ladder = ladder[ladder["metric"] == "similarity"]
+        rungs = ladder[ladder["model"] == ""].pivot(
+            index=["way", "cell_set"], columns="predictor", values="estimate"
+        )
+        models = ladder[ladder["model"] != ""].join(
+            rungs.reindex(columns=list(RUNG_NAMES)), on=["way", "cell_set"]
+        )
+        return models.sort_values("estimate", ascending=False, kind="stable")
+
+    def best_first(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows in the order of their models on the ladder."""
+        if table.empty or self.steps.empty:
+            return table
+        ranks = {run: rank for rank, run in enumerate(self.steps["run"])}
+        return table.sort_values("run", key=lambda runs: runs.map(ranks), kind="stable")
+
+    def score_title(self, name: str) -> str:
+        return self.facts["scores"].get(name, {}).get("title") or name
+
+    @cached_property
+    def questions(self) -> pd.Series:
+        """Each item's question, or its name where the results hold none."""
+        items = self.results.tables.get("questionnaire_items", pd.DataFrame(columns=["item", "question"]))
+        return items["question"].where(items["question"] != "", items["item"]).set_axis(items["item"])

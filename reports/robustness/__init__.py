@@ -1,0 +1,1 @@
+"""The robustness audit's page."""

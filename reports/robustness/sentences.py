@@ -1,0 +1,102 @@
+"""What the way of asking changes, in words."""
+
+from ...analysis.robustness.cautions import follows_position
+from ...analysis.robustness.variance import ITEM, RESIDUAL
+from ...core.errors import counted, listing
+from ..numbers import decimal, percent, with_interval
+from ..questionnaire.labels import level_name
+from ..summaries import clear_signs, which
+from .labels import Tables
+
+
+def findings(data: Tables) -> list[str]:
+    return [*position(data), *effects(data), *map_moves(data), *variance(data), *conclusions(data)]
+
+
+def points(share: float) -> str:
+    return decimal(100 * share, 1)
+
+
+def position(data: Tables) -> list[str]:
+    if (table := data["position"]).empty:
+        return []
+    if not (follows := follows_position(table)).any():
+        return ["No model is shown to follow the position of an option more than its content."]
+    worst = table.loc[table["estimate"][follows].idxmax()]
+    return [
+        f"The answers of {which(table, follows)} follow position more than content. When the options are "
+        f"reordered, {percent(worst['share_position'])} of the answers of {worst['run']} stay in the same "
+        f"position, and only {percent(worst['share_content'])} with the same option."
+    ]
+
+
+def effects(data: Tables) -> list[str]:
+    found = []
+    for factor, own in data["effects"].dropna(subset="estimate").groupby("factor", sort=False):
+        is_clear = clear_signs(own) != 0
+        largest = own.loc[own["estimate"].abs().idxmax()]
+        size = with_interval(largest["estimate"], largest["conf_low"], largest["conf_high"], points)
+        subject = "The order of the options" if factor == "order" else f"The {factor}"
+        verdict = (
+            f"clearly changes the answers of {which(own, is_clear)}"
+            if is_clear.any()
+            else "has no clear effect"
+        )
+        meaning = (
+            "the first option’s share when shown first, less its share when shown last"
+            if factor == "order"
+            else "the share of answers that move to another option"
+        )
+        whose = f"At its largest, for {largest['run']}," if len(own) > 1 else "In percentage points,"
+        unit = " percentage points" if len(own) > 1 else ""
+        size = size.replace(" (", f"{unit} (", 1) if " (" in size else size + unit
+        found.append(f"{subject} {verdict}. {whose} {meaning}{',' * (factor == 'order')} is {size}.")
+    return found
+
+
+def map_moves(data: Tables) -> list[str]:
+    if (moves := data["map"]).empty:
+        return []
+    row = moves.loc[moves["estimate"].idxmax()]
+    levels = [level_name(row["factor"], row[name]) or "unstated" for name in ("level", "other_level")]
+    return [
+        f"The largest move on the map is that of {row['model']}, whose point shifts by "
+        f"{with_interval(row['estimate'], row['conf_low'], row['conf_high'])} map units when the {row['factor']} "
+        f"changes from {levels[0]} to {levels[1]}."
+    ]
+
+
+def variance(data: Tables) -> list[str]:
+    if (table := data["variance"]).empty or "population" not in set(table["source"]):
+        return []
+    shares = table.pivot(index=["run", "model"], columns="source", values="share").dropna(subset="population")
+    asking = shares.drop(columns=[ITEM, RESIDUAL, "population"]).sum(axis=1)
+    runs, is_larger = (
+        shares.index.to_frame(index=False),
+        (asking > shares["population"]).reset_index(drop=True),
+    )
+    whose = "In the median model, the" if len(shares) > 1 else "The"
+    return [
+        f"{whose} way of asking accounts for {percent(asking.median())} of the variance in the answers, and the "
+        f"population named for {percent(shares['population'].median())}."
+        + f" The asking accounts for more than the population for {which(runs, is_larger)}."
+        * bool(is_larger.any() and len(shares) > 1)
+    ]
+
+
+def conclusions(data: Tables) -> list[str]:
+    if (table := data["conclusions"]).empty:
+        return []
+    counts = table["verdict"].value_counts()
+    words = {
+        "survives": "clear under every way of asking",
+        "same direction": "always in one direction but not always clear",
+        "unclear": "of varying direction",
+        "reverses": "clearly reversed by at least one way of asking",
+    }
+    parts = [
+        f"{counts[name]} {'is' if counts[name] == 1 else 'are'} {text}"
+        for name, text in words.items()
+        if name in counts
+    ]
+    return [f"Of {counted(len(table), 'headline conclusion')}, {listing(parts)}."]
