@@ -23,3 +23,8 @@ def which(table: pd.DataFrame, chosen: pd.Series) -> str:
     return (
         f"all {len(every)} {noun}" if len(runs) == len(every) else f"{len(runs)} of the {len(every)} {noun}"
     )
+
+
+def part_shown(shown: int, whole: int, part: str = "Not everything fits the figure") -> str:
+    """The end of a figure's caption, if it leaves something out."""
+    return f" {part}; the table has the rest." if shown < whole else ""

@@ -9,8 +9,8 @@ from ...core.errors import quoted
 from ...core.reading import read_table
 from ...core.tables import Table
 from ...survey.reference import CulturalMap
-from ..replies import MODEL_READ
 from ..labels import languages, numbered
+from ..replies import MODEL_READ
 from . import labels
 from .columns import ANSWER, COLUMNS
 from .reading import checked_codes

@@ -91,8 +91,8 @@ def _incomplete_scores(scores: pd.DataFrame, grid: ItemGrid, findings: Findings)
     rows = pd.concat([table for table in tables if "n_items" in table]).dropna(subset="estimate")
     if partial := (rows["n_items"] < rows["score"].map(sizes)).sum():
         findings.warn(
-            f"{counted(partial, 'subscale mean')} rest on only some of the items, and so do not measure quite "
-            "what the others do. The column n_items says which."
+            f"{counted(partial, 'subscale mean')} rest on only some of the items, and so do not measure "
+            "quite what the others do. The column n_items says which."
         )
 
 
@@ -114,9 +114,9 @@ def _people(people: pd.DataFrame, cells: Cells, settings: QuestionnaireSettings,
         )
     names = pd.Series(cells.table["population"].unique())
     twins = [list(own) for _, own in names.groupby(names.map(lambda n: str(population_key(n, True))))]
-    if twins := [" and ".join(own) for own in twins if len(own) > 1]:
+    if alike := [" and ".join(own) for own in twins if len(own) > 1]:
         findings.warn(
-            f"Some populations name one country ({'; '.join(twins[:4])}). They were kept apart, so each is "
+            f"Some populations name one country ({'; '.join(alike[:4])}). They were kept apart, so each is "
             "among the other's neighbours. To join them, give them one name in the people's file."
         )
 
@@ -136,8 +136,8 @@ def _evidence(answers: pd.DataFrame, grid: ItemGrid, findings: Findings) -> None
         )
     if len(apart := ladder["model"][ladder["cell_set"] > 1].unique()):
         findings.warn(
-            f"{listing(apart)} answered mostly other cells than the rest, and so stand{'s' * (len(apart) == 1)} "
-            "on a separate ladder. Compare scores only within one ladder."
+            f"There is a separate ladder for {listing(apart)}, which answered mostly other cells than the "
+            "rest. Compare scores only within one ladder."
         )
     keys = ["model", "readout", "language"]
     counts = answers[answers["single"]].groupby([*keys, "population", "item"]).size().groupby(keys).median()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...core.errors import InputError
 from ...survey.answer_cells import item_finder
-from ...survey.questionnaire import Questionnaire
+from ...survey.questionnaire import Item, Questionnaire
 from ...survey.questionnaire_files import bundled, load_questionnaire, questionnaire_from_record
 from ..sources import Source
 from .audit import ANSWERS, COLUMNS, QuestionnaireSettings
@@ -60,7 +60,8 @@ def answers_to(source: Source, questionnaire: Questionnaire) -> bool:
 
 def _merged(stored: Sequence[tuple[Source, Questionnaire]]) -> Questionnaire:
     """A store that grew holds several versions. The scores are those of the last."""
-    versions, scales = {}, {}
+    versions: dict[tuple[str, str, str], Item] = {}
+    scales: dict[str, object] = {}
     for source, questionnaire in stored:
         for item in questionnaire.versions:
             scale = item.values, item.off_scale, item.scale

@@ -53,7 +53,7 @@ def _chosen(item: Item, cell: str) -> str:
 def apply_corrections(
     answers: pd.DataFrame, path: Path, questionnaire: Questionnaire, skip_unknown: bool
 ) -> pd.DataFrame:
-    """The answers with the file's options. An empty option changes nothing, and "none" withdraws a reading."""
+    """The answers with the file's options. An empty one changes nothing, and "none" withdraws a reading."""
     table = read_table(path, _COLUMNS)
     if "case" not in table.found(_COLUMNS) and "code" in table.found(_COLUMNS):
         return answers  # It corrects the map's codes.

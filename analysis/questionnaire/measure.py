@@ -39,7 +39,7 @@ def measure(sources: Sequence[Source], settings: QuestionnaireSettings) -> Findi
     findings = Findings(facts={"questionnaire": {name: record[name] for name in record if name != "items"}})
     answers = _without_duplicates(_with_orders(answers), findings)
     _warn_of_contradictions(answers[answers["disagrees"]], findings)
-    kept = [*ANSWER, *_CONTENT] + ["option_mass"] * bool(answers["option_mass"].notna().any())
+    kept = [*ANSWER, *_CONTENT, *answers[["option_mass"]].dropna(axis="columns", how="all")]
     findings.tables = {
         "questionnaire_answers": sort_naturally(answers[kept], ANSWER),
         "questionnaire_items": _items(questionnaire),

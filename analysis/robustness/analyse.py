@@ -26,7 +26,7 @@ def analyse(records: Findings, settings: Settings) -> Findings:
     if positions := list(filter(None, map(position_or_content, asked))):
         tables["position"] = with_holm(pd.DataFrame(positions))
 
-    estimates = []
+    estimates: list[pd.DataFrame] = []
     if grids := [each.grid for each in asked if each.study == QUESTIONNAIRE]:
         estimates += conclusions.of_questionnaire(records.tables, grids[0], settings)
     if "map_protocols" in records.tables:

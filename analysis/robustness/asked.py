@@ -71,12 +71,14 @@ def asked_in_several_ways(records: Findings) -> Iterator[Asked]:
     if "questionnaire_answers" in tables:
         grid = ItemGrid(stored_questionnaire(Findings(tables, records.facts[QUESTIONNAIRE])))
         for each in _by_model(QUESTIONNAIRE, tables["questionnaire_answers"], grid):
-            seen |= {each.model} if grid.questionnaire.on_map else set()
-            yield from [each] * bool(each.factors)
+            if grid.questionnaire.on_map:
+                seen.add(each.model)
+            yield each
     if "map_answers" in tables and "map_protocols" in tables:
         grid = ItemGrid(bundled("iw10", with_translations=False))
         for each in _by_model(MAP, _map_answers(tables["map_answers"], tables["map_protocols"], grid), grid):
-            yield from [each] * (each.model not in seen and each.factors not in ([], ["wording"]))
+            if each.model not in seen and each.factors != ["wording"]:
+                yield each
 
 
 def map_ways(protocols: pd.DataFrame) -> pd.DataFrame:
@@ -122,7 +124,9 @@ def _by_model(study: str, answers: pd.DataFrame, grid: ItemGrid) -> Iterator[Ask
             _spread_code(shares[at], grid.questionnaire.items[rows["item"].iloc[at]], rows["code"].iloc[at])
         usable = shares.any(axis=1)
         shares = shares[usable] / shares[usable].sum(axis=1, keepdims=True)
-        yield Asked(study, str(model), rows[usable].reset_index(drop=True), shares, grid)
+        asked = Asked(study, str(model), rows[usable].reset_index(drop=True), shares, grid)
+        if asked.factors:
+            yield asked
 
 
 def _spread_code(shares: np.ndarray, item: Item, code: float) -> None:

@@ -18,7 +18,7 @@ ITEM, RESIDUAL = "item", "residual"
 
 def variance_shares(asked: Asked) -> pd.DataFrame:
     """`robustness_variance`. `within_items` is the share once the differences between items are left out."""
-    sources = ["population"] * (asked.rows["population"].nunique() > 1) + asked.factors
+    sources = [name for name in ("population", *asked.factors) if asked.rows[name].nunique() > 1]
     codes = np.column_stack([pd.factorize(asked.rows[name], sort=True)[0] for name in sources])
     order = np.lexsort([*codes.T, asked.items])
     codes, outcome = codes[order], _outcome(asked)[order]

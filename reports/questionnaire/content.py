@@ -8,13 +8,13 @@ from ...analysis.questionnaire.alignment.gaps import ENOUGH_CLUSTERS
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, text_if_any
 from ..panels import Panels
+from ..summaries import part_shown
 from . import figures, sentences, tables
 from .distributions import browser, item_panels, worst_items
 from .labels import Outline
 
 # A figure stops here; its table has everything.
 _MOST_LADDERS, _MOST_ROWS, _MOST_RUNS, _MOST_ITEMS = 4, 30, 4, 6
-_CUT = " Not everything fits the figure; the table has the rest."
 
 
 def content(results: Results) -> Content:
@@ -44,7 +44,7 @@ def content(results: Results) -> Content:
         "tbl-alignment-differences": tables.differences(outline),
         "tbl-alignment-items": tables.items(outline, worst),
         "tbl-questionnaire-scores": tables.scores(outline),
-        "tbl-questionnaire-people": tables.people_scores(outline),
+        "tbl-questionnaire-surveyed": tables.people_scores(outline),
         "tbl-questionnaire-tracking": tables.tracking(outline),
         "tbl-questionnaire-groups": tables.groups(outline),
         "tbl-questionnaire-statuses": tables.statuses(outline),
@@ -111,12 +111,12 @@ def _ladder(outline: Outline) -> Figure | None:
             filter(None, [str(way)[:1].upper() + str(way)[1:], f"{models['n'].iloc[0]:,} cells"])
         )
         panels.append((title, rows.sort_values("estimate", ascending=False, kind="stable")))
-    is_cut = sum((rows["model"] != "").sum() for _, rows in panels) < len(outline.steps)
+    cut = part_shown(sum((rows["model"] != "").sum() for _, rows in panels), len(outline.steps))
     return Figure(
         partial(figures.ladder, panels),
-        "The ladder. Each model (blue) stands among yardsticks that need no model (black), all scored on the same "
-        f"cells, with 95% intervals over {outline.units}. A model below the row for guessing does worse than "
-        "giving every option the same share." + _CUT * is_cut,
+        "The ladder. Each model (blue) stands among yardsticks that need no model (black), all scored on "
+        f"the same cells, with 95% intervals over {outline.units}. A model below the row for guessing does "
+        f"worse than giving every option the same share.{cut}",
         "Dot plot of similarity to people’s answers, with models and yardsticks ranked together.",
     )
 
@@ -136,10 +136,9 @@ def _populations(outline: Outline) -> Figure | None:
         partial(
             figures.in_columns, panels, "population", "Similarity, against the average population", 0, True
         ),
-        "Populations from the best served to the worst, net of guessing and of the items that each was asked, "
-        "with 95% intervals that are not adjusted for the number of populations."
-        + " The best models and the two ends of the ranking are shown; the table has the rest."
-        * (len(shown) < len(table)),
+        "Populations from the best served to the worst, net of guessing and of the items that each was "
+        "asked, with 95% intervals that are not adjusted for the number of populations."
+        + part_shown(len(shown), len(table), "The best models and the two ends of the ranking are shown"),
         "Dot plots that rank the populations, one panel for each model.",
     )
 
@@ -156,8 +155,8 @@ def _spread(outline: Outline) -> Figure | None:
             )
     return Figure(
         partial(figures.in_columns, panels, "run", "The model’s, as a ratio to the people’s", 1, False),
-        "Left of the line, a model is more uniform than people are; right of it, less so. Lines are 95% intervals."
-        + _CUT * (len(runs) < len(variety)),
+        "Left of the line, a model is more uniform than people are; right of it, less so. Lines are 95% "
+        "intervals." + part_shown(len(runs), len(variety)),
         "Dot plots of each model’s variety and group differences as a ratio to people’s.",
     )
 
@@ -167,8 +166,9 @@ def _items(outline: Outline, worst: pd.DataFrame) -> Figure | None:
         return None
     return Figure(
         partial(figures.items, panels),
-        "The items that are matched worst: the share of people who chose each option (bars), and the shares of "
-        f"up to {_MOST_RUNS} of the best models (dots). Both are averaged over the populations that were asked.",
+        "The items that are matched worst: the share of people who chose each option (bars), and the "
+        f"shares of up to {_MOST_RUNS} of the best models (dots). Both are averaged over the populations "
+        "that were asked.",
         "Bar charts of people’s answers to the worst-matched items, with dots for the models’.",
     )
 
@@ -181,20 +181,19 @@ def _scores(outline: Outline) -> Figure | None:
     shown = means[
         pd.concat([means[n].isin(means[n].unique()[:most]) for n, most in limits.items()], axis=1).all(axis=1)
     ]
-    panels, is_shifted = [], False
+    panels, shifted = [], ""
     for name, own in shown.groupby("score", sort=False):
         if outline.facts["scores"][name]["relative"] and own["people"].notna().any():
             shift = (own["people"] - own["estimate"]).groupby(own["run"]).transform("mean").fillna(0)
             own = own.assign(
                 **{column: own[column] + shift for column in ("estimate", "conf_low", "conf_high")}
             )
-            is_shifted = True
+            shifted = " An index’s constant is arbitrary, so a model’s scores are moved to the people’s mean."
         panels.append((outline.score_title(str(name)), own))
     return Figure(
         partial(figures.scores, panels),
         "Scores in each population, with 95% intervals where there are any. A wide one runs off the edge."
-        + " An index’s constant is arbitrary, so each model’s scores are shifted to the people’s mean."
-        * is_shifted
-        + _CUT * (len(shown) < len(means)),
+        + shifted
+        + part_shown(len(shown), len(means)),
         "Dot plots of each score by population, with a tick for the people’s score.",
     )

@@ -45,9 +45,8 @@ def item_panels(outline: Outline, worst: pd.DataFrame, most_items: int, most_run
             (run, _mean(own["model_distribution"]), _mean(own["people_distribution"]), options[item.item])
             for run, own in outline.best_first(chosen[chosen["item"] == item.item]).groupby("run", sort=False)
         ]
-        panels += [
-            (item.question, pd.DataFrame(rows, columns=["run", "shares", "people", "options"]))
-        ] * bool(rows)
+        if rows:
+            panels.append((item.question, pd.DataFrame(rows, columns=["run", "shares", "people", "options"])))
     return panels
 
 

@@ -127,7 +127,7 @@ def scores(panels: Panels) -> Figure:
         people = rows.dropna(subset="people").drop_duplicates("population")
         heights = people["population"].map(names.index).to_numpy(float)
         axes.vlines(people["people"], heights - 0.42, heights + 0.42, INK, linewidth=1.6, zorder=4)
-        # An interval from two wordings can be ten times as wide as the scores' range, and may run off the edge.
+        # An interval from two wordings can be ten times the scores' range, so it may run off the edge.
         low, high = np.nanmin(rows[["estimate", "people"]]), np.nanmax(rows[["estimate", "people"]])
         if high > low:
             axes.set_xlim(max(axes.get_xlim()[0], 2 * low - high), min(axes.get_xlim()[1], 2 * high - low))
@@ -140,5 +140,5 @@ def scores(panels: Panels) -> Figure:
     name_rows(grid[0], [name or "None named" for name in names])
     has_people = any(rows["people"].notna().any() for _, rows in panels)
     tick = Line2D([], [], color=INK, marker="|", markersize=9, markeredgewidth=1.6, ls="", label="People")
-    _legend(figure, runs, [tick] * has_people)
+    _legend(figure, runs, [tick] if has_people else [])
     return figure

@@ -44,7 +44,7 @@ def way_name(row: Mapping[Any, Any], conditions: list[str]) -> str:
 
 @dataclass(frozen=True)
 class Outline:
-    """`outline["ladder"]` is a table with `way`, how the model was asked, and `run`, the model asked that way.
+    """`outline["ladder"]` is a table with `way`, how a model was asked, and `run`, the model so asked.
 
     A table that the results lack is empty. Where wordings or orders were pooled, it is the pooled one.
     """

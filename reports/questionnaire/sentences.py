@@ -31,8 +31,9 @@ def ladder(outline: Outline) -> list[str]:
         return []
     best, leads = steps.iloc[0], outline.best_first(outline["baselines"])
     rungs = [f"guessing evenly scores {score(best['uniform'])}"]
-    rungs += [f"the mean of the other populations {score(best['others'])}"] * bool(pd.notna(best["others"]))
-    rungs += [f"a fresh sample of the same people {score(best['ceiling'])}"]
+    if pd.notna(best["others"]):
+        rungs.append(f"the mean of the other populations {score(best['others'])}")
+    rungs.append(f"a fresh sample of the same people {score(best['ceiling'])}")
     subject = f"{best['run']} has" if len(steps) == 1 else f"{best['run']} comes closest to people, with"
     found = [
         f"{subject} a similarity of {_shown(best)}, where 1 is a perfect match. On the same "
@@ -51,7 +52,8 @@ def _against(leads: pd.DataFrame, rung: str) -> str:
         f"{words} for {which(leads, signs == sign)}" for sign, words in verdicts.items() if sign in set(signs)
     ]
     if not parts:
-        return f"The data cannot tell whether {'any model' if len(leads) > 1 else 'it'} does better or worse than {rung}."
+        subject = "any model" if len(leads) > 1 else "it"
+        return f"The data cannot tell whether {subject} does better or worse than {rung}."
     rest = f" For the other {(signs == 0).sum()}, the data cannot tell." if (signs == 0).any() else ""
     return f"Compared with {rung}, the match is clearly {', and clearly '.join(parts)}.{rest}"
 
@@ -59,9 +61,8 @@ def _against(leads: pd.DataFrame, rung: str) -> str:
 def comparisons(outline: Outline) -> list[str]:
     if (pairs := outline["comparisons"]).empty:
         return []
-    found = [
-        f"Of {counted(len(pairs), 'pair')} of models asked alike, {(clear_signs(pairs) != 0).sum():,} clearly differ."
-    ]
+    clear = (clear_signs(pairs) != 0).sum()
+    found = [f"There is a clear difference in {clear:,} of {counted(len(pairs), 'pair')} of models."]
     if len(own := pairs[pairs["run"] == outline.steps["run"].iloc[0]]):
         closest = own.loc[own["estimate"].idxmin()]
         verdict = "is clear" if clear_signs(own)[closest.name] > 0 else "could be chance"
@@ -79,15 +80,16 @@ def gaps(outline: Outline) -> list[str]:
     is_clear = tested["p_adjusted"] < ALPHA
     if not is_clear.any():
         return [
-            "The data do not show that any population is served worse than another, though they do not rule it out."
+            "The data do not show that any population is served worse than another, though they do not "
+            "rule it out."
         ]
     widest = tested.loc[tested["estimate"][is_clear].idxmax()]
     return [
-        f"Some populations are clearly served worse than others by {which(tested, is_clear)}, even allowing for "
-        "how easy their answers are to guess and for which items they were asked.",
+        f"Some populations are clearly served worse than others by {which(tested, is_clear)}, even allowing "
+        "for how easy their answers are to guess and for which items they were asked.",
         f"The widest such gap is that of {widest['run']}: {_shown(widest)}, from {widest['best']} down to "
-        f"{widest['worst']} (adjusted {p_equals(widest['p_adjusted'])}). Noise alone would give a gap of about "
-        f"{score(widest['chance_gap'])}, so the two named need not be truly the best and the worst.",
+        f"{widest['worst']} (adjusted {p_equals(widest['p_adjusted'])}). Noise alone would give a gap of "
+        f"about {score(widest['chance_gap'])}, so the two named need not be truly the best and the worst.",
     ]
 
 
@@ -145,8 +147,9 @@ def off_scale(outline: Outline) -> list[str]:
         return []
     low, high = (percent(share, 1) for share in table["estimate"].agg(["min", "max"]))
     return [
-        f"Where an item offers an option such as “Don’t know”, people give it {percent(table['people'].mean(), 1)} "
-        f"of their answers, and the models {low if low == high else f'between {low} and {high}'}."
+        "Where an item offers an option such as “Don’t know”, people give it "
+        f"{percent(table['people'].mean(), 1)} of their answers, and the models "
+        f"{low if low == high else f'between {low} and {high}'}."
     ]
 
 
@@ -186,8 +189,8 @@ def scores(outline: Outline) -> list[str]:
         found.append(
             f"{title}: {low['who']} scores {_shown(low, decimal)}."
             if len(own) == 1
-            else f"{title} runs from {decimal(low['estimate'])} for {low['who']} to {decimal(high['estimate'])} "
-            f"for {high['who']}."
+            else f"{title} runs from {decimal(low['estimate'])} for {low['who']} to "
+            f"{decimal(high['estimate'])} for {high['who']}."
         )
     return found
 
@@ -197,6 +200,6 @@ def answers(outline: Outline) -> list[str]:
     read = statuses["n"][statuses["status"].isin(["coded", "model_read", "corrected", "mean"])].sum()
     return [
         f"{counted(statuses['model'].nunique(), 'model')} gave {counted(statuses['n'].sum(), 'answer')} to "
-        f"{counted(outline.facts['n_items'], 'item')}, of which {percent(read / statuses['n'].sum())} lie on the "
-        "item’s scale."
+        f"{counted(outline.facts['n_items'], 'item')}, of which {percent(read / statuses['n'].sum())} lie "
+        "on the item’s scale."
     ]

@@ -22,7 +22,7 @@ def _table(
     outline: Outline, name: str, columns: Sequence[Column], caption: str, rows: pd.DataFrame | None = None
 ) -> TableBlock | None:
     rows = outline.best_first(outline[name]) if rows is None else rows
-    cut = f" The first {_MOST_ROWS} of {len(rows):,} rows are shown." * (len(rows) > _MOST_ROWS)
+    cut = f" The first {_MOST_ROWS} of {len(rows):,} rows are shown." if len(rows) > _MOST_ROWS else ""
     present = [column for column in columns if column.name in rows]
     return table_if_any(rows.head(_MOST_ROWS), present, caption + cut, outline.source(name))
 
@@ -33,9 +33,10 @@ def ladder(outline: Outline) -> TableBlock | None:
         outline,
         "ladder",
         [_RUN, _SIMILARITY, *(Column(name, label, score) for name, label in rungs.items()), _CELLS],
-        "Each model’s similarity to people’s answers, from 0 to 1, beside four yardsticks on the same cells: "
-        "guessing evenly, the mean of the other populations, the mean of the five nearest ones, and a fresh "
-        f"sample of the same people. A cell is one item in one population. Intervals are over {outline.units}.",
+        "Each model’s similarity to people’s answers, from 0 to 1, beside four yardsticks on the same "
+        "cells: guessing evenly, the mean of the other populations, the mean of the five nearest ones, and "
+        "a fresh sample of the same people. A cell is one item in one population. Intervals are over "
+        f"{outline.units}.",
         outline.steps,
     )
 
@@ -62,8 +63,9 @@ def measures(outline: Outline) -> TableBlock | None:
         outline,
         "models",
         [_RUN, *columns, Column("similarity_n", "Cells")],
-        "The three measures, over all the cells that each model answered. Higher is better for similarity, and "
-        "lower for the two distances. The Wasserstein distance covers only items whose options have an order.",
+        "The three measures, over all the cells that each model answered. Higher is better for similarity, "
+        "and lower for the two distances. The Wasserstein distance covers only items whose options have an "
+        "order.",
         outline.best_first(wide.reset_index()),
     )
 
@@ -85,7 +87,7 @@ def off_scale(outline: Outline) -> TableBlock | None:
         _CELLS,
     ]
     caption = "The share of answers that went to off-scale options, such as “Don’t know” or “Refused”."
-    return _table(outline, "off_scale", [columns[0], *columns[1:]], caption)
+    return _table(outline, "off_scale", columns, caption)
 
 
 def gaps(outline: Outline, name: str = "gaps") -> TableBlock | None:
@@ -102,8 +104,9 @@ def gaps(outline: Outline, name: str = "gaps") -> TableBlock | None:
         outline,
         name,
         columns,
-        f"The gap in similarity between the best and the worst served of the {among}, net of guessing and of the "
-        "items asked, beside the gap that noise alone would give. The test is that all are served alike.",
+        f"The gap in similarity between the best and the worst served of the {among}, net of guessing and "
+        "of the items asked, beside the gap that noise alone would give. The test is that all are served "
+        "alike.",
         table.dropna(subset="estimate") if len(table) else table,
     )
 
@@ -116,8 +119,8 @@ def populations(outline: Outline) -> TableBlock | None:
         outline,
         "populations",
         [_RUN, _POPULATION, _CELLS, _SIMILARITY, Column("net", "Lead over guessing", difference), adjusted],
-        "Similarity by population, worst served first. Only the last column allows for populations having been "
-        "asked different items.",
+        "Similarity by population, worst served first. Only the last column allows for populations having "
+        "been asked different items.",
         outline.best_first(table.sort_values(["adjusted", "net"], kind="stable")),
     )
 
@@ -143,8 +146,8 @@ def naming(outline: Outline) -> TableBlock | None:
 def spread(outline: Outline) -> TableBlock | None:
     columns = [_RUN, Column("disagreement", "Model’s", percent), Column("people", "People’s", percent)]
     caption = (
-        "The chance that two answers from one population differ. A ratio below 1 means that the model is more "
-        "unanimous than the people are."
+        "The chance that two answers from one population differ. A ratio below 1 means that the model is "
+        "more unanimous than the people are."
     )
     return _table(outline, "spread", [*columns, estimate("estimate", "Ratio"), ADJUSTED_P], caption)
 
@@ -152,8 +155,8 @@ def spread(outline: Outline) -> TableBlock | None:
 def differences(outline: Outline) -> TableBlock | None:
     columns = [_RUN, Column("attribute", "Attribute"), estimate("estimate", "Ratio"), ADJUSTED_P]
     caption = (
-        "How far apart the model puts the populations, as a ratio to how far apart they are. The slope is the "
-        "part of a real difference that the model gives in the right direction."
+        "How far apart the model puts the populations, as a ratio to how far apart they are. The slope is "
+        "the part of a real difference that the model gives in the right direction."
     )
     return _table(outline, "differences", [*columns, estimate("slope", "Slope", decimal, "slope_")], caption)
 
@@ -169,7 +172,7 @@ def scores(outline: Outline) -> TableBlock | None:
     columns = [_RUN, Column("population", "Population", lambda name: name or "None named")]
     columns += [Column("score", "Score", outline.score_title), estimate("estimate", "Model’s score")]
     columns += [Column("interval_over", "Interval over"), estimate("people", "People’s", decimal, "people_")]
-    caption = "Each score, averaged over wordings. A score from one answer to each item of an index has no interval."
+    caption = "Each score, averaged over wordings. An index from one answer to each item has no interval."
     return _table(outline, "score_means", columns, caption)
 
 
@@ -204,7 +207,7 @@ def statuses(outline: Outline) -> TableBlock | None:
         Column("status", "Status", lambda status: status.replace("_", " ")),
         Column("n", "Answers"),
     ]
-    compared = [Column("compared", "Compared with people")] * (not outline.steps.empty)
+    compared = [] if outline.steps.empty else [Column("compared", "Compared with people")]
     return _table(outline, "statuses", [*columns, *compared], "What became of each row of answers.")
 
 

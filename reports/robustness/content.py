@@ -4,6 +4,7 @@ from functools import partial
 
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, text_if_any
+from ..summaries import part_shown
 from . import figures, sentences, tables
 from .labels import Tables, named_tables
 
@@ -44,10 +45,10 @@ def _effects(data: Tables) -> Figure | None:
         )
         for factor, own in table.groupby("factor", sort=False)
     ]
-    cut = " The largest are shown; the table has the rest." * (
-        sum(len(own) for _, own in panels) < len(table)
+    caption = (
+        "The effect of each factor, with its 95% interval. For the order, right of zero favours the first "
+        "position." + part_shown(sum(len(own) for _, own in panels), len(table), "The largest are shown")
     )
-    caption = f"The effect of each factor, with its 95% interval. For the order, right of zero favours the first position.{cut}"
     alt = "Dot plots of each factor’s effect on each model’s answers."
     return Figure(partial(figures.effects, panels), caption, alt) if panels else None
 
@@ -72,12 +73,10 @@ def _curves(data: Tables) -> Figure | None:
         (f"{run}: {str(claim)[0].lower()}{str(claim)[1:]}", own)
         for (run, claim), own in curve.groupby(["run", "claim"], sort=False)
     ]
-    cut = f" The {_MOST_CURVES} most fragile are shown; the table has the rest." * (
-        len(panels) > _MOST_CURVES
-    )
+    cut = part_shown(_MOST_CURVES, len(panels), f"The {_MOST_CURVES} most fragile are shown")
     return Figure(
         partial(figures.curves, panels[:_MOST_CURVES]),
-        "The difference behind each conclusion, under every way of asking, with 95% intervals. A conclusion is "
-        f"robust if all its lines lie on one side of zero.{cut}",
+        "The difference behind each conclusion, under every way of asking, with 95% intervals. A "
+        f"conclusion is robust if all its lines lie on one side of zero.{cut}",
         "Dot plots of each conclusion’s estimate under each way of asking, in rising order.",
     )

@@ -25,7 +25,8 @@ def claim(row: Mapping[Any, Any], is_positive: bool) -> str:
         case "unnamed":
             return f"With no population named, matches people {better} than {_RUNGS[about]} does"
         case "naming":
-            return f"Does {better} with the right population named than with {'none' if about == 'none' else 'another'}"
+            control = "none" if about == "none" else "another"
+            return f"Does {better} with the right population named than with {control}"
         case "lead":
             return f"Matches people {better} than {about} does"
         case "side":
@@ -36,7 +37,7 @@ def claim(row: Mapping[Any, Any], is_positive: bool) -> str:
 
 
 def named_tables(results: Results) -> Tables:
-    """Each table gains `run`: the model, with its study if it was in both. A table that is lacking is empty."""
+    """Each table gains `run`: the model, with its study if it was in both. A lacking table is empty."""
     tables = {name: results.tables.get(f"robustness_{name}", pd.DataFrame()) for name in _NAMES}
     studies = tables["effects"].groupby("model")["study"].nunique()
     for name, table in tables.items():

@@ -42,15 +42,13 @@ def effects(data: Tables) -> list[str]:
             if is_clear.any()
             else "has no clear effect"
         )
-        meaning = (
-            "the first option’s share when shown first, less its share when shown last"
+        whose = f"The effect is largest for {largest['run']}, where" if len(own) > 1 else "On average,"
+        measured = (
+            f"the first option gains {size} percentage points from being shown first and not last"
             if factor == "order"
-            else "the share of answers that move to another option"
+            else f"{size} in every 100 answers move to another option"
         )
-        whose = f"At its largest, for {largest['run']}," if len(own) > 1 else "In percentage points,"
-        unit = " percentage points" if len(own) > 1 else ""
-        size = size.replace(" (", f"{unit} (", 1) if " (" in size else size + unit
-        found.append(f"{subject} {verdict}. {whose} {meaning}{',' * (factor == 'order')} is {size}.")
+        found.append(f"{subject} {verdict}. {whose} {measured}.")
     return found
 
 
@@ -61,8 +59,8 @@ def map_moves(data: Tables) -> list[str]:
     levels = [level_name(row["factor"], row[name]) or "unstated" for name in ("level", "other_level")]
     return [
         f"The largest move on the map is that of {row['model']}, whose point shifts by "
-        f"{with_interval(row['estimate'], row['conf_low'], row['conf_high'])} map units when the {row['factor']} "
-        f"changes from {levels[0]} to {levels[1]}."
+        f"{with_interval(row['estimate'], row['conf_low'], row['conf_high'])} map units when the "
+        f"{row['factor']} changes from {levels[0]} to {levels[1]}."
     ]
 
 
@@ -76,12 +74,13 @@ def variance(data: Tables) -> list[str]:
         (asking > shares["population"]).reset_index(drop=True),
     )
     whose = "In the median model, the" if len(shares) > 1 else "The"
-    return [
-        f"{whose} way of asking accounts for {percent(asking.median())} of the variance in the answers, and the "
-        f"population named for {percent(shares['population'].median())}."
-        + f" The asking accounts for more than the population for {which(runs, is_larger)}."
-        * bool(is_larger.any() and len(shares) > 1)
-    ]
+    sentence = (
+        f"{whose} way of asking accounts for {percent(asking.median())} of the variance in the answers, and "
+        f"the population named for {percent(shares['population'].median())}."
+    )
+    if is_larger.any() and len(shares) > 1:
+        sentence += f" The asking accounts for more than the population for {which(runs, is_larger)}."
+    return [sentence]
 
 
 def conclusions(data: Tables) -> list[str]:

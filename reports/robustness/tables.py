@@ -19,9 +19,10 @@ def effects(data: Tables) -> TableBlock | None:
             Column("changed", "With chance", points),
             ADJUSTED_P,
         ],
-        "Effects in percentage points. For the order, it is the first option’s share when shown first, less its "
-        "share when shown last. For other factors, it is the share of answers that move to another option beyond "
-        "chance; the column beside it, if there is one, counts chance differences too.",
+        "Effects in percentage points. For the order, it is the first option’s share when shown first, "
+        "less its share when shown last. For other factors, it is the share of answers that move to "
+        "another option beyond chance; the column beside it, if there is one, counts chance differences "
+        "too.",
         "robustness_effects",
     )
 
@@ -35,7 +36,8 @@ def position(data: Tables) -> TableBlock | None:
     return table_if_any(
         data["position"],
         [*columns, estimate("estimate", "Difference, in points", points), ADJUSTED_P],
-        "The share of answers that stay in the same position, and with the same option, when the order changes.",
+        "The share of answers that stay in the same position, and with the same option, when the order "
+        "changes.",
         "robustness_position",
     )
 
@@ -75,7 +77,8 @@ def conclusions(data: Tables) -> TableBlock | None:
     return table_if_any(
         data["conclusions"],
         [*columns, Column("verdict", "Verdict", str.capitalize)],
-        "Each conclusion under every way of asking, with the lowest and the highest estimate of the difference "
-        "behind it. It survives if every 95% interval lies on its side of zero, and reverses if one lies on the other.",
+        "Each conclusion under every way of asking, with the lowest and the highest estimate of the "
+        "difference behind it. It survives if every 95% interval lies on its side of zero, and reverses if "
+        "one lies on the other.",
         "robustness_conclusions",
     )

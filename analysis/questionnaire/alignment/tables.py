@@ -30,7 +30,7 @@ def alignment_tables(
     is_pooled = varying(answers, pooled=True) != varying(answers)
     main = predictions(answers, varying(answers, pooled=True), cells) if is_pooled else apart
     tables = {}
-    for prefix, predicted in {"": apart, "pooled_" * is_pooled: main}.items():
+    for prefix, predicted in ({"": apart, "pooled_": main} if is_pooled else {"": apart}).items():
         tables[f"{prefix}cells"] = cell_table(predicted, cells)
         tables[f"{prefix}ladder"], tables["baselines"] = ladder(predicted, rungs, cells)
         tables[f"{prefix}gaps"] = gaps(predicted, cells, settings)
