@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from .clusters import cluster_totals, effective_clusters, jackknife_terms
+from .equivalence import equivalence_p
 from .intervals import Bounds, t_interval
 from .tests import Outcome, not_testable
 
@@ -78,6 +79,7 @@ def compare_pairs(
     interval: Callable[[Differences], Bounds] = jackknife_interval,
     test: Callable[[Differences], Sequence[Outcome]] = t_test,
     limit: float = np.inf,
+    margin: float | None = None,
 ) -> pd.DataFrame:
     """A row for each pair of the table's columns.
 
@@ -89,6 +91,7 @@ def compare_pairs(
         interval: Gives every pair's bounds.
         test: Gives every pair's test that the mean difference is zero.
         limit: The largest difference that there can be, at which the intervals stop.
+        margin: The smallest difference that matters. With it comes `p_equivalent`, from `equivalence_p`.
 
     Returns:
         `first, second, first_mean, second_mean, estimate, conf_low, conf_high`, then `n` shared rows in
@@ -109,15 +112,21 @@ def compare_pairs(
         found = Differences(some, totals, sizes)
         means = [_ratio((side * weights).sum(0, where=shared), sizes.sum(0)) for side in (first, second)]
         low, high = np.clip(interval(found), -limit, limit)
-        return pd.DataFrame(
+        rows = pd.DataFrame(
             {"first": names[0], "second": names[1], "first_mean": means[0], "second_mean": means[1]}
             | {"estimate": found.mean, "conf_low": low, "conf_high": high}
             | {"n": shared.sum(axis=0), "n_clusters": found.n_clusters}
         ).join(pd.DataFrame(map(vars, test(found))).drop(columns="n"))
+        if margin is not None:
+            each = zip(found.mean, found.error, effective_clusters(sizes), strict=True)
+            rows["p_equivalent"] = [equivalence_p(*own, margin) for own in each]
+        return rows
 
     step = max(_CELLS_AT_ONCE // max(len(table), 1), 1)
     parts = [compared(pairs[at : at + step]) for at in range(0, len(pairs), step)]
-    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=_COLUMNS)
+    if not parts:
+        return pd.DataFrame(columns=_COLUMNS if margin is None else [*_COLUMNS, "p_equivalent"])
+    return pd.concat(parts, ignore_index=True)
 
 
 def _ratio(numerator: ArrayLike, denominator: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Two-sided tests. One that cannot run says why in `note`, and is never a silent NaN."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -122,12 +123,15 @@ def sign_flip_test(differences: ArrayLike, resamples: int, rng: np.random.Genera
 
 def holm(p_values: ArrayLike) -> np.ndarray:
     """Holm's adjusted p-values. An untestable member (NaN) stays NaN, and still counts in the family."""
-    # statsmodels' multipletests collects garbage on every call, which costs up to half a second.
+    from statsmodels.stats.multitest import multipletests
+
     p = np.asarray(p_values, float)
-    known = np.nan_to_num(p, nan=1)
-    order = np.argsort(known, kind="stable")
-    adjusted = np.empty(len(p))
-    adjusted[order] = np.maximum.accumulate(known[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    # multipletests collects garbage on every call, which takes up to half a second unless it is frozen.
+    gc.freeze()
+    try:
+        adjusted = multipletests(np.nan_to_num(p, nan=1), method="holm")[1]
+    finally:
+        gc.unfreeze()
     return np.where(np.isnan(p), np.nan, adjusted)
 
 

@@ -1,15 +1,18 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
+from culturestat.analysis.stats.equivalence import equivalence_p, verdict
 from culturestat.analysis.stats.intervals import bootstrap_t_interval, percentile_interval
+from culturestat.analysis.stats.paired import compare_pairs
 from culturestat.analysis.stats.resampling import generator, resample_counts, weighted_means
 from culturestat.analysis.stats.tests import holm, kruskal, sign_flip_test, wilcoxon
+from culturestat.reports.verdicts import no_difference, no_differences
 
 small_samples = st.lists(st.integers(-4, 4), min_size=2, max_size=9).filter(any)
 
@@ -38,10 +41,27 @@ def test_degenerate_data_say_why():
     assert kruskal([[1, 1], [1, 1]]).note == "not testable: every value is the same"
 
 
-@settings(max_examples=10)
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
-def test_holm_agrees_with_statsmodels(p_values):
-    assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+def test_holm_steps_down_and_keeps_the_order():
+    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+    assert not len(holm([]))
+
+
+@pytest.mark.parametrize("shift", [0, 0.3, -2])
+def test_equivalence_is_the_larger_of_two_one_sided_tests(shift):
+    values = generator(3).normal(shift, size=12)
+    sides = [stats.ttest_1samp(values, b, alternative=a).pvalue for b, a in ((-1, "greater"), (1, "less"))]
+    pair = compare_pairs(pd.DataFrame({"a": values, "b": 0}), [("a", "b")], margin=1).iloc[0]
+    assert pair["p_equivalent"] == pytest.approx(max(sides))
+
+
+def test_finding_no_difference_is_not_finding_equivalence():
+    noisy, precise, constant = (equivalence_p(0, error, 10, 1) for error in (2, 0.2, 0))
+    verdicts = [verdict(1, -1, 1, p) for p in (noisy, precise, constant)]
+    assert verdicts == ["cannot tell", "equivalent", "cannot tell"]
+    assert verdict(0.01, 0.1, 0.3, precise) == "differs"
+    assert "cannot tell" in no_difference(noisy, "1") and "equivalent" in no_difference(precise, "1")
+    both = no_differences([noisy, precise, constant], "1")
+    assert "1 pair is equivalent" in both and "For 2 pairs the data cannot tell" in both
 
 
 def test_an_untestable_member_stays_in_the_family():
