@@ -24,7 +24,7 @@ def plain(value: Any) -> str:
 
 
 def decimal(value: Any, places: int = 2) -> str:
-    return MISSING if is_missing(value) else f"{value:z,.{places}f}".replace("-", "−")
+    return MISSING if is_missing(value) else f"{value:z,.{places}f}".replace("-", "−").replace("inf", "∞")
 
 
 def decimals(places: int) -> Callable[[Any], str]:

@@ -1,4 +1,4 @@
-"""Saying in one phrase which of many models a result holds for."""
+"""Summing up the results of many models, in a phrase or in one table."""
 
 import pandas as pd
 
@@ -19,12 +19,18 @@ def which(table: pd.DataFrame, chosen: pd.Series) -> str:
     every, runs = table["run"].unique(), table["run"][chosen].unique()
     if len(runs) <= _MOST_NAMED:
         return listing(runs)
-    noun = "models" if len(every) == table["model"].nunique() else "combinations of model and way of asking"
-    return (
-        f"all {len(every)} {noun}" if len(runs) == len(every) else f"{len(runs)} of the {len(every)} {noun}"
-    )
+    noun = "models" if len(every) == table["model"].nunique() else "runs"
+    if len(runs) == len(every):
+        return f"all {len(every)} {noun}"
+    return f"{len(runs)} of the {len(every)} {noun}"
 
 
 def part_shown(shown: int, whole: int, part: str = "Not everything fits the figure") -> str:
     """The end of a figure's caption, if it leaves something out."""
     return f" {part}; the table has the rest." if shown < whole else ""
+
+
+def by_run(table: pd.DataFrame, part: str, values: list[str]) -> pd.DataFrame:
+    """A row for each `run`, with the values of each part side by side, as in `uniform_estimate`."""
+    wide = table.pivot(index="run", columns=part, values=values).loc[table["run"].unique()]
+    return wide.set_axis([f"{own}_{name}" for name, own in wide.columns], axis="columns").reset_index()

@@ -14,7 +14,7 @@ from .alignment.cells import Cells
 from .alignment.tables import alignment_tables
 from .audit import QuestionnaireSettings
 from .cautions import add_cautions
-from .columns import ANSWER, varying
+from .columns import ANSWER, ESTIMATE, varying
 from .corrections import apply_corrections, for_review
 from .stored import ItemGrid, pooled, stored_questionnaire
 
@@ -70,9 +70,8 @@ def _score_tables(
         theirs.append(scores.people_scores(records.tables["questionnaire_people"], declared, grid))
     means = scores.score_means(tables["scores"])
     if theirs := [table for table in theirs if len(table)]:
-        tables["people_scores"] = pd.concat(theirs, ignore_index=True).drop_duplicates(
-            ["population", "score"]
-        )
+        known = pd.concat(theirs, ignore_index=True).drop_duplicates(["population", "score"])
+        tables["people_scores"] = known.reindex(columns=["population", "score", *ESTIMATE, "n_items"])
         means = scores.beside_people(means, tables["people_scores"])
         tables["score_tracking"] = scores.tracking(means, declared)
     if "questionnaire_levels" in records.tables:

@@ -17,7 +17,7 @@ SMALL_CELL = 50
 _USUALLY_OFF_SCALE = ("don't know", "dk/refused", "refused", "no answer", "prefer not to say")
 _REASONS = {
     "coded": "had no people for their item",
-    "empty": "were empty",
+    "empty": "were empty or gave every option a share of zero",
     "off_scale": "held nothing on the scale",
     "missing": "were missing",
     "refused": "were refusals",

@@ -112,7 +112,7 @@ def people_scores(people: pd.DataFrame, scores: Sequence[Score], grid: ItemGrid)
 
 def beside_people(means: pd.DataFrame, people: pd.DataFrame) -> pd.DataFrame:
     names = {"estimate": "people", "conf_low": "people_conf_low", "conf_high": "people_conf_high"}
-    theirs = people.reindex(columns=["population", "score", *names]).rename(columns=names)
+    theirs = people[["population", "score", *names]].rename(columns=names)
     return means.merge(theirs, how="left", on=["population", "score"])
 
 

@@ -33,7 +33,7 @@ def of_questionnaire(tables: Tables, grid: ItemGrid, settings: Settings) -> Iter
         if len(gains := naming(predicted, cells, settings.seed)):
             yield gains.assign(study=QUESTIONNAIRE, conclusion="naming", about=gains["control"])
     elif "questionnaire_scores" in tables:
-        yield from _extreme_populations(tables["questionnaire_scores"].dropna(subset="estimate"))
+        yield from _extreme_populations(tables["questionnaire_scores"].dropna(subset="estimate"), grid)
 
 
 def _against_rungs(predicted: Sequence[Prediction], cells: Cells) -> Iterator[pd.DataFrame]:
@@ -46,31 +46,35 @@ def _against_rungs(predicted: Sequence[Prediction], cells: Cells) -> Iterator[pd
 
 
 def _against_the_next_model(predicted: Sequence[Prediction], cells: Cells) -> Iterator[pd.DataFrame]:
-    """The model that leads the others on average, against the one that comes second."""
-    is_named = any(each.labels["named"] for each in predicted)
-    groups = [alike for alike in by_asking(predicted) if alike[0].labels["named"] == is_named]
+    """The model that comes closest to people under any way of asking, against the next one asked that way."""
+    groups = [alike for alike in by_asking(predicted) if len(alike) > 1]
     scores = [pd.DataFrame({each.labels["model"]: each.similarity for each in alike}) for alike in groups]
-    leads = pd.DataFrame([own.mean() - own.mean().mean() for own in scores]).mean()
-    if len(best := tuple(leads.nlargest(2).index)) < 2:
+    if not scores:
         return
+    best = tuple(max((own.mean() for own in scores), key=max).nlargest(2).index)
     for alike, own in zip(groups, scores, strict=True):
         if set(best) <= set(own):
-            lead = compare_pairs(own, [best], cells.clusters, limit=1)
-            yield lead.assign(
-                **alike[0].asking, model=best[0], study=QUESTIONNAIRE, conclusion="lead", about=best[1]
-            )
+            lead = compare_pairs(own, [best], cells.clusters, limit=1).assign(**alike[0].asking)
+            conclusion = "lead" if alike[0].labels["named"] else "unnamed lead"
+            yield lead.assign(model=best[0], study=QUESTIONNAIRE, conclusion=conclusion, about=best[1])
 
 
-def _extreme_populations(scores: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def _extreme_populations(scores: pd.DataFrame, grid: ItemGrid) -> Iterator[pd.DataFrame]:
     """Without people, what a score says is which population comes out above which."""
     conditions = [name for name in CONDITIONS if name in scores]
+    titles = {score.name: score.title for score in grid.questionnaire.scores}
+    scores = scores.assign(margin=scores["conf_high"] - scores["estimate"])
     for (model, score), own in scores[scores["population"] != ""].groupby(["model", "score"], sort=False):
-        wide = own.pivot(index=conditions, columns="population", values="estimate")
+        wide, margins = (
+            own.pivot(index=conditions, columns="population", values=v) for v in ("estimate", "margin")
+        )
         means = wide.loc[:, wide.count() == wide.count().max()].mean()
         if (top := means.idxmax()) != (bottom := means.idxmin()):
-            lead = (wide[top] - wide[bottom]).rename("estimate").reset_index()
-            yield lead.assign(
-                model=model, study=QUESTIONNAIRE, conclusion="score", about=f"{score}: {top} − {bottom}"
+            lead, margin = wide[top] - wide[bottom], np.hypot(margins[top], margins[bottom])
+            table = pd.DataFrame({"estimate": lead, "conf_low": lead - margin, "conf_high": lead + margin})
+            about = f"{top} above {bottom} on {titles.get(str(score)) or score}"
+            yield table.reset_index().assign(
+                model=model, study=QUESTIONNAIRE, conclusion="score", about=about
             )
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.questionnaire.alignment.gaps import ENOUGH_CLUSTERS
+from ...analysis.questionnaire.columns import ESTIMATE
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, text_if_any
 from ..panels import Panels
@@ -24,7 +25,7 @@ def content(results: Results) -> Content:
         "fig-alignment-ladder": _ladder(outline),
         "fig-alignment-populations": _populations(outline),
         "fig-alignment-spread": _spread(outline),
-        "fig-alignment-items": _items(outline, worst),
+        "fig-alignment-items": _items(outline),
         "fig-questionnaire-scores": _scores(outline),
         "tbl-alignment-ladder": tables.ladder(outline),
         "tbl-alignment-baselines": tables.baselines(outline),
@@ -132,9 +133,12 @@ def _populations(outline: Outline) -> Figure | None:
     ranked = _ends(shown.groupby("population", as_index=False)["estimate"].mean().sort_values("estimate"), 40)
     shown = ranked[["population"]][::-1].merge(shown)
     panels: Panels = [(str(run), own) for run, own in outline.best_first(shown).groupby("run", sort=False)]
+    names = list(ranked["population"][::-1])
+    if (between := table["population"].nunique() - len(names)) > 0:
+        names.insert(len(names) // 2, f"({between} in between)")
     return Figure(
         partial(
-            figures.in_columns, panels, "population", "Similarity, against the average population", 0, True
+            figures.in_columns, panels, "population", names, "Similarity, against the average population", 0
         ),
         "Populations from the best served to the worst, net of guessing and of the items that each was "
         "asked, with 95% intervals that are not adjusted for the number of populations."
@@ -154,23 +158,34 @@ def _spread(outline: Outline) -> Figure | None:
                 (f"Differences by {attribute}" if attribute else "Differences between populations", own)
             )
     return Figure(
-        partial(figures.in_columns, panels, "run", "The model’s, as a ratio to the people’s", 1, False),
-        "Left of the line, a model is more uniform than people are; right of it, less so. Lines are 95% "
-        "intervals." + part_shown(len(runs), len(variety)),
+        partial(figures.in_columns, panels, "run", list(runs), "The model’s, as a ratio to the people’s", 1),
+        "Left of the line, a model’s answers are more alike than people’s, and right of it less alike. "
+        "Lines are "
+        "95% intervals, and an arrow marks one with no upper end." + part_shown(len(runs), len(variety)),
         "Dot plots of each model’s variety and group differences as a ratio to people’s.",
     )
 
 
-def _items(outline: Outline, worst: pd.DataFrame) -> Figure | None:
-    if not (panels := item_panels(outline, worst, _MOST_ITEMS, _MOST_RUNS)):
+def _items(outline: Outline) -> Figure | None:
+    if not (panels := item_panels(outline, _MOST_ITEMS, _MOST_RUNS)):
         return None
     return Figure(
         partial(figures.items, panels),
-        "The items that are matched worst: the share of people who chose each option (bars), and the "
-        f"shares of up to {_MOST_RUNS} of the best models (dots). Both are averaged over the populations "
-        "that were asked.",
+        "The share of people who chose each option (bars), beside the shares of the best models (dots), in "
+        "the items that those models match worst. Both are averaged over the populations that were asked.",
         "Bar charts of people’s answers to the worst-matched items, with dots for the models’.",
     )
+
+
+def _at_peoples_level(scores: pd.DataFrame) -> pd.DataFrame:
+    """With one population, a moved score would match the people's whatever it was. Theirs is then left out."""
+    known = scores.dropna(subset="people")
+    if (known.groupby("model")["population"].nunique() < 2).any():
+        return scores.assign(people=float("nan"))
+    shift = (
+        scores["model"].map((known["people"] - known["estimate"]).groupby(known["model"]).mean()).fillna(0)
+    )
+    return scores.assign(**{name: scores[name] + shift for name in ESTIMATE})
 
 
 def _scores(outline: Outline) -> Figure | None:
@@ -183,13 +198,12 @@ def _scores(outline: Outline) -> Figure | None:
     ]
     panels, shifted = [], ""
     for name, own in shown.groupby("score", sort=False):
-        if outline.facts["scores"][name]["relative"] and own["people"].notna().any():
-            shift = (own["people"] - own["estimate"]).groupby(own["run"]).transform("mean").fillna(0)
-            own = own.assign(
-                **{column: own[column] + shift for column in ("estimate", "conf_low", "conf_high")}
-            )
+        if (
+            outline.facts["scores"][name]["relative"]
+            and (own := _at_peoples_level(own))["people"].notna().any()
+        ):
             shifted = " An index’s constant is arbitrary, so a model’s scores are moved to the people’s mean."
-        panels.append((outline.score_title(str(name)), own))
+        panels.append((outline.score_title(str(name)), own.sort_values("population", kind="stable")))
     return Figure(
         partial(figures.scores, panels),
         "Scores in each population, with 95% intervals where there are any. A wide one runs off the edge."

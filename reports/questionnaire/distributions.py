@@ -14,10 +14,12 @@ _MOST_DISTRIBUTIONS = 50_000
 _MOST_OPTIONS_DRAWN = 11
 
 
-def worst_items(outline: Outline) -> pd.DataFrame:
-    """Each item's similarity and that of guessing, averaged over the models, worst first."""
-    if (items := outline.results.tables.get("alignment_items")) is None:
+def worst_items(outline: Outline, most_runs: int | None = None) -> pd.DataFrame:
+    """Each item's similarity and that of guessing, averaged over all models or the best, worst first."""
+    if "alignment_items" not in outline.results.tables:
         return pd.DataFrame()
+    items = outline["items"]
+    items = items[items["run"].isin(outline.steps["run"][:most_runs])]
     means = items.groupby("item", as_index=False)[["similarity", "uniform"]].mean()
     return means.assign(question=means["item"].map(outline.questions)).sort_values(
         "similarity", kind="stable"
@@ -32,14 +34,14 @@ def _mean(cells: pd.Series) -> np.ndarray:
     return np.mean(list(map(json.loads, cells)), axis=0)
 
 
-def item_panels(outline: Outline, worst: pd.DataFrame, most_items: int, most_runs: int) -> Panels:
+def item_panels(outline: Outline, most_items: int, most_runs: int) -> Panels:
     """The worst items' shares for the best models, averaged over the populations that were asked."""
-    if worst.empty:
+    if (worst := worst_items(outline, most_runs)).empty:
         return []
     cells, options, panels = outline["cells"], _options(outline), []
     fitting = worst[worst["item"].map(options).map(lambda cell: len(json.loads(cell))) <= _MOST_OPTIONS_DRAWN]
     chosen = outline.named(cells[cells["item"].isin(fitting["item"].head(most_items))])
-    chosen = chosen[chosen["run"].isin(outline.best_first(chosen)["run"].unique()[:most_runs])]
+    chosen = chosen[chosen["run"].isin(outline.steps["run"][:most_runs])]
     for item in fitting.head(most_items).itertuples():
         rows = [
             (run, _mean(own["model_distribution"]), _mean(own["people_distribution"]), options[item.item])

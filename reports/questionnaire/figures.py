@@ -95,14 +95,16 @@ def _side_by_side(names: Sequence[str], titles: Sequence[str], lines: int = 1) -
     return figure, panels
 
 
-def in_columns(panels: Panels, rows: str, axis_label: str, reference: float, same_scale: bool) -> Figure:
-    """A column of estimates for each panel, against a reference line. Rows keep their first order."""
-    names = list(dict.fromkeys(name for _, table in panels for name in table[rows]))
+def in_columns(panels: Panels, rows: str, names: list[str], axis_label: str, reference: float) -> Figure:
+    """A column of estimates for each panel, against a reference line. Differences share one scale."""
     figure, all_axes = _side_by_side(names, [title for title, _ in panels])
     for axes, (_, table) in zip(all_axes, panels, strict=True):
-        draw_intervals(axes, table[rows].map(names.index).to_numpy(), table, "estimate", "", PALETTE[0], "o")
+        heights, is_open = table[rows].map(names.index).to_numpy(), np.isinf(table["conf_high"])
+        edge = 1.1 * table[["estimate", "conf_high"]].replace(np.inf, np.nan).max(axis=None)
+        draw_intervals(axes, heights, table.replace(np.inf, edge), "estimate", "", PALETTE[0], "o")
+        axes.plot([edge] * is_open.sum(), heights[is_open], ">", color=PALETTE[0], markersize=3)
         axes.axvline(reference, color=GREY, linewidth=1)
-    if same_scale:
+    if reference == 0:
         limits = np.array([axes.get_xlim() for axes in all_axes])
         for axes in all_axes:
             axes.set_xlim(limits.min(), limits.max())

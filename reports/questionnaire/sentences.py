@@ -39,6 +39,8 @@ def ladder(outline: Outline) -> list[str]:
         f"{subject} a similarity of {_shown(best)}, where 1 is a perfect match. On the same "
         f"{counted(best['n'], 'cell')}, {listing(rungs)}."
     ]
+    if len(steps) > steps["model"].nunique():
+        found[0] += f" There are {len(steps)} runs, each of which is one model asked in one way."
     for rung, name in (("uniform", "guessing evenly"), ("others", "the mean of the other populations")):
         if len(own := leads[leads["rung"] == rung]):
             found.append(_against(own, name))
@@ -78,11 +80,13 @@ def gaps(outline: Outline) -> list[str]:
     if table.empty or (tested := table.dropna(subset="p_value")).empty:
         return []
     is_clear = tested["p_adjusted"] < ALPHA
-    if not is_clear.any():
+    if not is_clear.any() and (is_suggested := tested["p_value"] < ALPHA).any():
         return [
-            "The data do not show that any population is served worse than another, though they do not "
-            "rule it out."
+            "There are signs that some populations are served worse than others by "
+            f"{which(tested, is_suggested)}, but none holds once the number of tests is allowed for."
         ]
+    if not is_clear.any():
+        return ["The data cannot tell whether any population is served worse than another."]
     widest = tested.loc[tested["estimate"][is_clear].idxmax()]
     return [
         f"Some populations are clearly served worse than others by {which(tested, is_clear)}, even allowing "

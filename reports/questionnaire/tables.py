@@ -1,13 +1,16 @@
 """The audit's tables. Each function gives None where there is nothing to show."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
+from ...analysis.questionnaire.columns import ESTIMATE
 from ...core.text import shortened
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import decimal, percent, signed
-from .labels import RUNG_NAMES, Outline, difference, score
+from ..summaries import by_run
+from .labels import Outline, difference, score
 
 _RUN, _CELLS, _POPULATION = Column("run", "Model"), Column("n", "Cells"), Column("population", "Population")
 _SIMILARITY, _DIFFERENCE = (
@@ -22,7 +25,11 @@ def _table(
     outline: Outline, name: str, columns: Sequence[Column], caption: str, rows: pd.DataFrame | None = None
 ) -> TableBlock | None:
     rows = outline.best_first(outline[name]) if rows is None else rows
-    cut = f" The first {_MOST_ROWS} of {len(rows):,} rows are shown." if len(rows) > _MOST_ROWS else ""
+    cut = (
+        f" The first {_MOST_ROWS} of {len(rows):,} rows are shown; the download has all."
+        if len(rows) > _MOST_ROWS
+        else ""
+    )
     present = [column for column in columns if column.name in rows]
     return table_if_any(rows.head(_MOST_ROWS), present, caption + cut, outline.source(name))
 
@@ -42,22 +49,24 @@ def ladder(outline: Outline) -> TableBlock | None:
 
 
 def baselines(outline: Outline) -> TableBlock | None:
-    leads = outline.best_first(outline["baselines"])
-    return _table(
-        outline,
-        "baselines",
-        [_RUN, Column("rung", "Yardstick", RUNG_NAMES.__getitem__), _DIFFERENCE, ADJUSTED_P],
-        "Each model’s similarity less that of two yardsticks, cell by cell.",
-        leads[leads["rung"].isin(["uniform", "others"])] if len(leads) else leads,
+    if (leads := outline["baselines"]).empty:
+        return None
+    wide = by_run(leads, "rung", [*ESTIMATE, "p_adjusted"])
+    columns = [_RUN]
+    for rung, label in (("uniform", "Against guessing"), ("others", "Against the others")):
+        columns.append(estimate(f"{rung}_estimate", label, difference, f"{rung}_"))
+        columns.append(replace(ADJUSTED_P, name=f"{rung}_p_adjusted"))
+    caption = (
+        "Each model’s similarity less that of guessing evenly, and of the mean of the other populations."
     )
+    return _table(outline, "baselines", columns, caption, outline.best_first(wide))
 
 
 def measures(outline: Outline) -> TableBlock | None:
     if (means := outline["models"]).empty:
         return None
     labels = {"similarity": "Similarity", "total_variation": "Total variation", "wasserstein": "Wasserstein"}
-    wide = means.pivot(index="run", columns="metric", values=["estimate", "conf_low", "conf_high", "n"])
-    wide.columns = pd.Index([f"{metric}_{name}" for name, metric in wide.columns])
+    wide = by_run(means, "metric", [*ESTIMATE, "n"])
     columns = [estimate(f"{name}_estimate", label, score, f"{name}_") for name, label in labels.items()]
     return _table(
         outline,
@@ -66,7 +75,7 @@ def measures(outline: Outline) -> TableBlock | None:
         "The three measures, over all the cells that each model answered. Higher is better for similarity, "
         "and lower for the two distances. The Wasserstein distance covers only items whose options have an "
         "order.",
-        outline.best_first(wide.reset_index()),
+        outline.best_first(wide),
     )
 
 
@@ -82,8 +91,8 @@ def off_scale(outline: Outline) -> TableBlock | None:
 
     columns = [
         _RUN,
-        estimate("estimate", "Model", share),
-        estimate("people", "People", share, "people_"),
+        estimate("estimate", "Model’s share", share),
+        estimate("people", "People’s share", share, "people_"),
         _CELLS,
     ]
     caption = "The share of answers that went to off-scale options, such as “Don’t know” or “Refused”."
@@ -173,7 +182,13 @@ def scores(outline: Outline) -> TableBlock | None:
     columns += [Column("score", "Score", outline.score_title), estimate("estimate", "Model’s score")]
     columns += [Column("interval_over", "Interval over"), estimate("people", "People’s", decimal, "people_")]
     caption = "Each score, averaged over wordings. An index from one answer to each item has no interval."
-    return _table(outline, "score_means", columns, caption)
+    if any(own["relative"] for own in outline.facts["scores"].values()):
+        caption += (
+            " An index’s constant is arbitrary, so compare differences between populations, not levels."
+        )
+    means = outline["score_means"]
+    rows = means.sort_values(["score", "population"], kind="stable") if len(means) else means
+    return _table(outline, "score_means", columns, caption, rows)
 
 
 def people_scores(outline: Outline) -> TableBlock | None:

@@ -45,10 +45,10 @@ def _effects(data: Tables) -> Figure | None:
         )
         for factor, own in table.groupby("factor", sort=False)
     ]
-    caption = (
-        "The effect of each factor, with its 95% interval. For the order, right of zero favours the first "
-        "position." + part_shown(sum(len(own) for _, own in panels), len(table), "The largest are shown")
-    )
+    caption = "The effect of each factor, with its 95% interval."
+    if "order" in set(table["factor"]):
+        caption += " For the order, right of zero favours the first position."
+    caption += part_shown(sum(len(own) for _, own in panels), len(table), "The largest are shown")
     alt = "Dot plots of each factor’s effect on each model’s answers."
     return Figure(partial(figures.effects, panels), caption, alt) if panels else None
 

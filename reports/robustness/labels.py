@@ -29,11 +29,13 @@ def claim(row: Mapping[Any, Any], is_positive: bool) -> str:
             return f"Does {better} with the right population named than with {control}"
         case "lead":
             return f"Matches people {better} than {about} does"
+        case "unnamed lead":
+            return f"With no population named, matches people {better} than {about} does"
         case "side":
             return f"Lies further toward {_SIDES[about][is_positive]} values than the mean country"
         case "prompting":
             return f"Moves {'closer to' if is_positive else 'away from'} a country that is named"
-    return f"The difference in {about} is {'positive' if is_positive else 'negative'}"
+    return f"{'Puts' if is_positive else 'Does not put'} {about}"
 
 
 def named_tables(results: Results) -> Tables:

@@ -1,5 +1,8 @@
 """What the way of asking changes, in words."""
 
+import numpy as np
+import pandas as pd
+
 from ...analysis.robustness.cautions import follows_position
 from ...analysis.robustness.variance import ITEM, RESIDUAL
 from ...core.errors import counted, listing
@@ -31,25 +34,27 @@ def position(data: Tables) -> list[str]:
 
 
 def effects(data: Tables) -> list[str]:
-    found = []
-    for factor, own in data["effects"].dropna(subset="estimate").groupby("factor", sort=False):
-        is_clear = clear_signs(own) != 0
-        largest = own.loc[own["estimate"].abs().idxmax()]
-        size = with_interval(largest["estimate"], largest["conf_low"], largest["conf_high"], points)
-        subject = "The order of the options" if factor == "order" else f"The {factor}"
-        verdict = (
-            f"clearly changes the answers of {which(own, is_clear)}"
-            if is_clear.any()
-            else "has no clear effect"
+    measured = data["effects"].dropna(subset="estimate")
+    return [_effect(str(factor), own) for factor, own in measured.groupby("factor", sort=False)]
+
+
+def _effect(factor: str, table: pd.DataFrame) -> str:
+    subject = "order of the options" if factor == "order" else factor
+    if not (is_clear := clear_signs(table) != 0).any():
+        limit = np.abs(table[["conf_low", "conf_high"]].to_numpy()).max()
+        allowed = (
+            "" if np.isnan(limit) else f" They allow an effect of up to {points(limit)} percentage points."
         )
-        whose = f"The effect is largest for {largest['run']}, where" if len(own) > 1 else "On average,"
-        measured = (
-            f"the first option gains {size} percentage points from being shown first and not last"
-            if factor == "order"
-            else f"{size} in every 100 answers move to another option"
-        )
-        found.append(f"{subject} {verdict}. {whose} {measured}.")
-    return found
+        return f"The data cannot tell whether the {subject} changes the answers.{allowed}"
+    largest = table.loc[table["estimate"][is_clear].abs().idxmax()]
+    size = with_interval(largest["estimate"], largest["conf_low"], largest["conf_high"], points)
+    whose = f"The effect is largest for {largest['run']}, where" if is_clear.sum() > 1 else "On average,"
+    measured = (
+        f"the first option gains {size} percentage points from being shown first and not last"
+        if factor == "order"
+        else f"{size} in every 100 answers move to another option"
+    )
+    return f"The {subject} clearly changes the answers of {which(table, is_clear)}. {whose} {measured}."
 
 
 def map_moves(data: Tables) -> list[str]:
@@ -76,7 +81,7 @@ def variance(data: Tables) -> list[str]:
     whose = "In the median model, the" if len(shares) > 1 else "The"
     sentence = (
         f"{whose} way of asking accounts for {percent(asking.median())} of the variance in the answers, and "
-        f"the population named for {percent(shares['population'].median())}."
+        f"the population for {percent(shares['population'].median())}."
     )
     if is_larger.any() and len(shares) > 1:
         sentence += f" The asking accounts for more than the population for {which(runs, is_larger)}."

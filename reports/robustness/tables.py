@@ -3,6 +3,7 @@
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import percent
 from ..questionnaire.labels import difference, level_name
+from ..summaries import by_run
 from .labels import Tables
 from .sentences import points
 
@@ -10,21 +11,23 @@ _RUN, _FACTOR = Column("run", "Model"), Column("factor", "Factor", str.capitaliz
 
 
 def effects(data: Tables) -> TableBlock | None:
-    return table_if_any(
-        data["effects"],
-        [
-            _RUN,
-            _FACTOR,
-            estimate("estimate", "Effect", points),
-            Column("changed", "With chance", points),
-            ADJUSTED_P,
-        ],
-        "Effects in percentage points. For the order, it is the first option’s share when shown first, "
-        "less its share when shown last. For other factors, it is the share of answers that move to "
-        "another option beyond chance; the column beside it, if there is one, counts chance differences "
-        "too.",
-        "robustness_effects",
-    )
+    factors, caption = set(data["effects"]["factor"]), "The effect of each factor, in percentage points."
+    if "order" in factors:
+        caption += (
+            " That of the order is the first option’s share when shown first, less its share when last."
+        )
+    if factors - {"order"}:
+        caption += (
+            f" That of the {' or '.join(sorted(factors - {'order'}))} is the share of answers that move to "
+            "another option, beyond chance. The column beside it counts chance differences too."
+        )
+    columns = [
+        _RUN,
+        _FACTOR,
+        estimate("estimate", "Effect", points),
+        Column("changed", "With chance", points),
+    ]
+    return table_if_any(data["effects"], [*columns, ADJUSTED_P], caption, "robustness_effects")
 
 
 def position(data: Tables) -> TableBlock | None:
@@ -43,13 +46,12 @@ def position(data: Tables) -> TableBlock | None:
 
 
 def variance(data: Tables) -> TableBlock | None:
+    if (table := data["variance"]).empty:
+        return None
+    sources = table["source"][table["share"] > 1e-9].unique()
     return table_if_any(
-        data["variance"],
-        [
-            _RUN,
-            Column("source", "Source", str.capitalize),
-            estimate("share", "Share of the variance", percent),
-        ],
+        by_run(table, "source", ["share", "conf_low", "conf_high"]),
+        [_RUN, *(estimate(f"{name}_share", name.capitalize(), percent, f"{name}_") for name in sources)],
         "The share of the variance in each model’s answers that comes from each source.",
         "robustness_variance",
     )

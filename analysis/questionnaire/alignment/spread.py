@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
-from ...stats.clusters import cluster_totals, clustered_ratio
+from ...stats.clusters import cluster_totals, clustered_ratio, effective_clusters, jackknife_terms
+from ...stats.intervals import ALPHA
 from ...stats.tests import with_holm
 from ..columns import ESTIMATE
 from .cells import Cells, Prediction
@@ -33,10 +35,24 @@ def _samples(prediction: Prediction, cells: Cells) -> list[tuple[np.ndarray, np.
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray, clusters: np.ndarray, low: float) -> dict[str, Any]:
-    """Σ top / Σ bottom, with its interval and the test that it is 1."""
-    totals = cluster_totals(np.column_stack([top - bottom, bottom]), clusters)[0]
-    excess = clustered_ratio(totals[:, 0], totals[:, 1], low - 1)
-    return {name: float(excess[name]) + 1 for name in ESTIMATE} | {"p_value": float(excess["p_value"])}
+    """Σ top / Σ bottom, with Fieller's interval and the test that it is 1.
+
+    The interval has no upper end if the people's side, the bottom, cannot be told from zero.
+    """
+    totals, sizes = cluster_totals(np.column_stack([top, bottom]), clusters)
+    (above, below), terms = totals.sum(axis=0) / sizes.sum(axis=0), jackknife_terms(totals, sizes)
+    found = {"estimate": max(above / below, low), "conf_low": np.nan, "conf_high": np.nan}
+    found["p_value"] = float(clustered_ratio(totals[:, 0] - totals[:, 1], sizes[:, 0])["p_value"])
+    if not np.linalg.norm(terms[:, 0] - above / below * terms[:, 1]) > 1e-12:
+        return found
+    critical = stats.t.isf(ALPHA / 2, effective_clusters(sizes[:, 0]) - 1)
+    (c, b), (_, a) = np.outer([above, below], [above, below]) - critical**2 * terms.T @ terms
+    # The interval holds each r for which a r² − 2 b r + c is not positive.
+    roots = np.sort(np.roots([a, -2 * b, c]).real) if b**2 >= a * c else np.array([])
+    return found | {
+        "conf_low": roots[roots <= above / below].max(initial=low),
+        "conf_high": max(roots[roots > above / below].min(initial=np.inf), low),
+    }
 
 
 def variety(predicted: Sequence[Prediction], cells: Cells) -> pd.DataFrame:
@@ -76,7 +92,7 @@ def differences(predicted: Sequence[Prediction], cells: Cells) -> pd.DataFrame:
                 rows.append(
                     each.labels
                     | {"attribute": attribute, "n": len(own)}
-                    | {name: np.sqrt(np.maximum(squared[name], 0)) for name in ESTIMATE}
+                    | {name: np.sqrt(squared[name]) for name in ESTIMATE}
                     | {"p_value": squared["p_value"]}
                     | {f"slope_{name}".removesuffix("_estimate"): slope[name] for name in ESTIMATE}
                 )
