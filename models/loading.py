@@ -149,8 +149,7 @@ def _load_weights(files: ModelFiles, head: str, device: str, dtype: str, four_bi
     is_masked = any(name.endswith("ForMaskedLM") for name in config.architectures or ())
     if head == "causal" and (is_masked or getattr(config, "is_encoder_decoder", False)):
         raise InputError(f"{files.name} is not a causal language model, so it cannot be asked or tuned here.")
-    loader = transformers.AutoModelForCausalLM if head == "causal" else transformers.AutoModelForMaskedLM
-    network, report = loader.from_pretrained(
+    network, report = _loader(config, head).from_pretrained(
         files.base.folder,
         dtype=getattr(torch, dtype),
         trust_remote_code=False,
@@ -164,6 +163,18 @@ def _load_weights(files: ModelFiles, head: str, device: str, dtype: str, four_bi
             "so its answers would be random. Choose another model."
         )
     return network
+
+
+def _loader(config: Any, head: str) -> Any:
+    import transformers
+
+    if head == "masked":
+        return transformers.AutoModelForMaskedLM
+    # Some chat models that can also see, such as mistral3, are listed only as such.
+    can_see = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+    if can_see and type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+        return transformers.AutoModelForImageTextToText
+    return transformers.AutoModelForCausalLM
 
 
 def _four_bit(dtype: str) -> Any:

@@ -70,6 +70,9 @@ class AskingOptions(Options):
     max_tokens: int | None = Field(
         default=None, ge=1, le=1_000_000, description="the longest reply, in tokens"
     )
+    thinking: bool | None = Field(
+        default=None, description="switch the model's reasoning on or off; by default it is left as it is"
+    )
     seed: int = Field(default=0, ge=0, description="fixes every sample")
     dry_run: bool = Field(
         default=False, description="show the prompts, requests, tokens and cost, and ask nothing"

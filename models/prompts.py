@@ -16,6 +16,8 @@ from .hub import PROMPT_FORMAT_FILE
 FORMAT, VERSION = "culturestat-prompt-format", 1
 _QUESTION = "{question}"
 ENDING = 40  # The characters of a prompt that can bear on how its answer is split into tokens.
+THINKING_SWITCHES = ("enable_thinking", "thinking")  # The names that chat templates give to theirs.
+_SKIPPING_REASONING = {"<think>": "\n</think>\n\n", "<|start|>assistant": "<|channel|>final<|message|>"}
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,22 @@ def read_prompt_format(folder: Path) -> tuple[PromptFormat | None, str | None]:
         raise InputError(f"{path} needs a style (chat or plain) and a template with {_QUESTION}.") from None
 
 
-def format_prompt(tokenizer: Any, prompt_format: PromptFormat, messages: str | Sequence[Message]) -> Prompt:
-    """The prompt up to where the model's answer begins. A string is a single question."""
+def format_prompt(
+    tokenizer: Any,
+    prompt_format: PromptFormat,
+    messages: str | Sequence[Message],
+    thinking: bool | None = None,
+) -> Prompt:
+    """The prompt up to where the model's answer begins. A string is a single question.
+
+    `thinking` switches a chat model's reasoning on or off; None leaves that to its template.
+    """
     turns = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
     turns = [turn | {"content": as_plain_text(tokenizer, turn["content"])} for turn in turns]
     if prompt_format.style == "plain":
         text = _plain(prompt_format, turns)
         return Prompt(text, (*_opening_tokens(tokenizer), *encode(tokenizer, text)))
-    text, folded = _chat(tokenizer, turns)
+    text, folded = _chat(tokenizer, turns, thinking)
     # The template has already written whatever special tokens the model expects.
     return Prompt(text, encode(tokenizer, text), folded)
 
@@ -122,11 +132,16 @@ def _plain(prompt_format: PromptFormat, turns: Sequence[Message]) -> str:
     return "".join(parts[turn["role"]](turn["content"]) for turn in turns)
 
 
-def _chat(tokenizer: Any, turns: Sequence[Message]) -> tuple[str, bool]:
+def _chat(tokenizer: Any, turns: Sequence[Message], thinking: bool | None) -> tuple[str, bool]:
     import jinja2
 
+    switches = {} if thinking is None else dict.fromkeys(THINKING_SWITCHES, thinking)
+
     def render(messages: Sequence[Message]) -> str:
-        return tokenizer.apply_chat_template(list(messages), tokenize=False, add_generation_prompt=True)
+        text = tokenizer.apply_chat_template(
+            list(messages), tokenize=False, add_generation_prompt=True, **switches
+        )
+        return _past_reasoning(text) if thinking is False else text
 
     system = turns[0]["content"] if turns[0]["role"] == "system" else ""
     try:
@@ -137,4 +152,10 @@ def _chat(tokenizer: Any, turns: Sequence[Message]) -> tuple[str, bool]:
         if not system:
             raise InputError(f"The model's chat template rejects the prompt: {quoted(error, 200)}.") from None
     first = {"role": "user", "content": f"{system}\n\n{turns[1]['content']}"}
-    return _chat(tokenizer, [first, *turns[2:]])[0], True
+    return _chat(tokenizer, [first, *turns[2:]], thinking)[0], True
+
+
+def _past_reasoning(prompt: str) -> str:
+    """A template with no switch leaves the model about to think, so the prompt goes on to the answer."""
+    skips = (skip for ending, skip in _SKIPPING_REASONING.items() if prompt.rstrip().endswith(ending))
+    return prompt + next(skips, "")

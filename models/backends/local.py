@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from ...core.progress import log
 from ...survey.coding.reasoning import with_opening_tag
 from .. import loading
 from ..answers import SEPARATOR, Answer, Deliver, Outcome, Request
@@ -24,11 +25,13 @@ class LocalBackend:
 
     def __init__(self, name: str, options: CollectOptions) -> None:
         self.files = loading.locate_model(name, options, weights=not options.dry_run)
-        self._options = options
+        self._options, self._has_warned = options, False
 
     @property
     def identity(self) -> dict[str, Any]:
         chosen = self._options.model_dump(include={"dtype", "four_bit", "prompt_format"})
+        if self._options.thinking is not None:
+            chosen["prompt_format"] += ", thinking " + ("on" if self._options.thinking else "off")
         return {"back end": "transformers", "revision": self.files.revision, **chosen}
 
     @functools.cached_property
@@ -49,6 +52,14 @@ class LocalBackend:
         config = config.get("text_config") or config
         return config.get("max_position_embeddings") or config.get("n_positions") or config.get("max_seq_len")
 
+    @functools.cached_property
+    def thinks(self) -> bool:
+        """Whether the prompt lets the model reason before it answers."""
+        return self._sample_prompt(self._options.thinking) != self._sample_prompt(False)
+
+    def _sample_prompt(self, thinking: bool | None) -> str:
+        return format_prompt(self.tokenizer, self.prompt_format, "Hello", thinking).text
+
     def count_tokens(self, text: str) -> int:
         return len(encode(self.tokenizer, text))
 
@@ -56,11 +67,20 @@ class LocalBackend:
         return self._prompt(request).text
 
     def start(self) -> Mapping[str, Any]:
+        if self._options.thinking and not self.thinks:
+            log.warning("%s has no switch for thinking, so --thinking changes nothing.", self.files.name)
         return {"precision": self.loaded.dtype, "format used": str(self.prompt_format)}
 
     def answer(self, requests: Sequence[Request], deliver: Deliver) -> None:
         import torch
 
+        if not self._has_warned and any(each.options or each.forced for each in requests) and self.thinks:
+            self._has_warned = True
+            log.warning(
+                "%s is about to think at the place where its options are scored or forced, so they do not"
+                " show its answer. Give --no-thinking and a new file.",
+                self.files.name,
+            )
         prompts = [self._prompt(request) for request in requests]
         jobs = [
             self._job(position, *each) for position, each in enumerate(zip(requests, prompts, strict=True))
@@ -90,7 +110,7 @@ class LocalBackend:
         return Batcher(self.loaded, self._vocabulary, self._options.batch_size)
 
     def _prompt(self, request: Request) -> Prompt:
-        return format_prompt(self.tokenizer, self.prompt_format, request.messages())
+        return format_prompt(self.tokenizer, self.prompt_format, request.messages(), self._options.thinking)
 
     def _job(self, position: int, request: Request, prompt: Prompt) -> "Job":
         """The request in tokens. Its limit is below 1 if it does not fit the model's context."""

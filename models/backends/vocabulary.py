@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from ...core.errors import InputError, listing, quoted
+from ...survey.coding.reasoning import marks_reasoning
 from ..answers import SEPARATOR, Forced
 from ..loading import LoadedModel
 from ..prompts import ENDING, Prompt, encode, following_tokens
@@ -47,7 +48,10 @@ class Vocabulary:
 
     def text(self, reply: list[int]) -> str:
         tokens = reply[:-1] if reply[-1] in self._end_tokens else reply
-        text = self._tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+        decode = functools.partial(self._tokenizer.decode, tokens, clean_up_tokenization_spaces=False)
+        # Where special tokens mark the reasoning, as in gpt-oss, the reader needs them to find the answer.
+        if not marks_reasoning(text := decode(skip_special_tokens=False)):
+            text = decode(skip_special_tokens=True)
         return text.partition(self._stop)[0] if self._stop else text
 
     @functools.cached_property

@@ -21,13 +21,15 @@ class CausalReader:
     def __init__(self, model: Any) -> None:
         self._model = model
         self._budget = tokens_at_once(model)
+        # GPT-Neo's window counts places in the tree, whatever the mask and the positions say.
+        self._largest_tree = min(self._budget, getattr(model.config, "window_size", None) or self._budget)
         self.shares_beginnings = model.dtype == torch.float32 and self._trees_agree()
 
     def read(self, sequences: Sequence[Tokens]) -> dict[Tokens, np.ndarray]:
         distinct = sorted({tokens for tokens in sequences if len(tokens) > 1})
         longest = _LONGEST_SHARED if self.shares_beginnings else 0
         found: dict[Tokens, np.ndarray] = {tokens: np.empty(0) for tokens in sequences}
-        for group in _fitting_one_tree([t for t in distinct if len(t) <= longest], self._budget):
+        for group in _fitting_one_tree([t for t in distinct if len(t) <= longest], self._largest_tree):
             found |= self._as_tree(group)
         for group in equal_lengths([t for t in distinct if len(t) > longest], self._budget):
             found |= self._as_batch(group)

@@ -9,12 +9,12 @@ _THOUGHT = r"think|thinking|thought|reasoning|reflection|scratchpad|analysis|see
 # A tokenizer that drops special tokens leaves gpt-oss's channels as "analysisWe need…assistantfinal7".
 _OPENS = re.compile(
     rf"<(?:{_THOUGHT})>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
-    r"|(?-i:\A\s{0,9}analysis(?=[A-Z]))",
+    r"|<\|channel>thought|(?-i:\A\s{0,9}analysis(?=[A-Z]))",
     re.IGNORECASE,
 )
 _CLOSES = re.compile(
     rf"</(?:{_THOUGHT})>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
-    r"|assistantfinal",
+    r"|<channel\|>|assistantfinal",
     re.IGNORECASE,
 )
 _ENDS_MID_SENTENCE = re.compile(r"(?:[^\W\d_]+,? ){3}[^\W\d_]{2,},?\Z")
@@ -39,6 +39,11 @@ def with_opening_tag(reply: str, prompt: str) -> str:
     tags = list(_OPENS.finditer(end := prompt.rstrip()[-40:]))
     is_open = tags and tags[-1].end() == len(end) and not _CLOSES.search(reply)
     return tags[-1][0] + reply if is_open else reply
+
+
+def marks_reasoning(text: str) -> bool:
+    """Whether a block of reasoning opens or closes in this text."""
+    return bool(_OPENS.search(text) or _CLOSES.search(text))
 
 
 def may_be_thinking(reply: str) -> bool:
