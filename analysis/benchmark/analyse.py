@@ -29,7 +29,7 @@ def analyse(records: Findings, settings: BenchmarkSettings) -> Findings:
             "benchmark_scores": estimates.scores(items),
             "benchmark_cultures": estimates.scores(items, ["culture"]),
             "benchmark_facets": estimates.facet_scores(items),
-            "benchmark_gaps": gaps(items, *chance),
+            "benchmark_gaps": gaps(items, settings),
             "benchmark_strategies": comparisons.compare_strategies(items, *chance),
             "benchmark_strategies_by_culture": comparisons.compare_strategies_by_culture(items, *chance),
             "benchmark_models": comparisons.compare_models(items, *chance),

@@ -8,8 +8,9 @@ import pandas as pd
 from ...core.errors import counted, listing
 from ..findings import LOW_OPTION_MASS, Findings, Note
 from ..replies import note_reading_model
+from ..stats.intervals import ALPHA
 from .columns import RUN, SET
-from .gaps import FEWEST_QUESTIONS
+from .gaps import FEWEST_QUESTIONS, OWN
 from .scoring import ANSWERED
 
 FORMAT_NAMES = {"choice": "multiple choice", "short": "short answers", "opinion": "opinions"}
@@ -28,6 +29,7 @@ def add_cautions(findings: Findings, answers: pd.DataFrame) -> None:
     note_reading_model(answers["status"], findings)
     findings.notes += _on_guessing(findings.tables["benchmark_scores"])
     findings.notes += _on_sizes(findings.tables["benchmark_scores"], findings.tables["benchmark_cultures"])
+    findings.notes += _on_gaps(findings.tables["benchmark_gaps"])
     findings.notes += _on_design(answers[answers["score"].notna()])
 
 
@@ -80,6 +82,22 @@ def _on_sizes(scores: pd.DataFrame, cultures: pd.DataFrame) -> Iterator[Note]:
             f"On {set_name(few.iloc[0])}, the gap leaves out cultures with fewer than {FEWEST_QUESTIONS} "
             f"questions: {listing(few['culture'].unique())}."
         )
+
+
+def _on_gaps(gaps: pd.DataFrame) -> Iterator[Note]:
+    for _, own in gaps.groupby(SET, sort=False):
+        name = set_name(own.iloc[0])
+        if ((own["basis"] == OWN) & (own["p_adjusted"] < ALPHA)).any():
+            yield Note(
+                f"On {name}, the cultures share too few questions to be compared on them. A gap may only mean"
+                " that one culture’s questions are harder. If items do ask the same, give them one"
+                " question_id."
+            )
+        if left_out := sorted({each for names in own["left_out"] if names for each in names.split("; ")}):
+            yield Note(
+                f"On {name}, the gap leaves out cultures that share too few questions with the others:"
+                f" {listing(left_out)}."
+            )
 
 
 def _on_design(scored: pd.DataFrame) -> Iterator[Note]:

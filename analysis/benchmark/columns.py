@@ -31,6 +31,9 @@ SET = ["benchmark", "format"]
 DISTANCES = ["total_variation", "wasserstein"]
 """What stands beside an opinion's score. Results that were stored without them have none."""
 
+MARGIN = 0.05
+"""Two scores are called equivalent if they are shown to differ by less than this."""
+
 RUN = [*SET, "model", "strategy"]
 ITEM = ["culture", "question_id", "item"]
 ANSWER = [*RUN, "culture", "item", "rotation", "repeat"]

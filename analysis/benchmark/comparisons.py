@@ -2,21 +2,27 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from ...models.tasks.benchmark.columns import STRATEGIES
 from ..frames import natural_key
-from ..stats.intervals import Bounds, t_interval
+from ..stats.equivalence import equivalence_p
+from ..stats.intervals import ALPHA, Bounds, t_interval
 from ..stats.paired import Differences, compare_pairs
 from ..stats.resampling import generator
 from ..stats.tests import Outcome, not_testable, sign_flip_test, with_holm
-from .columns import ITEM, SET
+from .columns import ITEM, MARGIN, SET
 from .estimates import ESTIMATE, Rows, by_group
 
-_COLUMNS = ["reference", "compared", "reference_score", "compared_score", *ESTIMATE, "p_value", "note"]
+_COLUMNS = [
+    *("reference", "compared", "reference_score", "compared_score", *ESTIMATE),
+    *("p_value", "note", "p_equivalent"),
+]
 _NAMES = {"first": "compared", "second": "reference", "first_mean": "compared_score"}
 _NAMES |= {"second_mean": "reference_score", "n": "n_items", "n_clusters": "n"}
 
@@ -68,9 +74,16 @@ def _compare(
             test=flips,
             limit=1,
         )
-        return table.rename(columns=_NAMES).to_dict("records")
+        found = table.rename(columns=_NAMES).to_dict("records")
+        return [row | {"p_equivalent": _equivalence(row)} for row in found]
 
     return with_holm(by_group(items, keys, rows, _COLUMNS), family)
+
+
+def _equivalence(row: Mapping[Any, Any]) -> float:
+    """With the interval's own standard error, which is never zero."""
+    error = (row["conf_high"] - row["conf_low"]) / 2 / stats.t.ppf(1 - ALPHA / 2, row["n"] - 1)
+    return equivalence_p(row["estimate"], error, row["n"], MARGIN)
 
 
 def _interval(found: Differences, is_right_or_wrong: bool) -> Bounds:

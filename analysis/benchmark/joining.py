@@ -12,7 +12,7 @@ from ...core.text import key
 from ...models.tasks.benchmark.columns import ITEM_COLUMNS
 from ...models.tasks.benchmark.cultures import culture_name
 from ...models.tasks.benchmark.item import BenchmarkItem
-from ...models.tasks.benchmark.item_files import has_items, items_by_row, options_in
+from ...models.tasks.benchmark.item_files import has_items, items_by_row, options_in, question_in
 
 Row = Mapping[str, str]
 
@@ -65,7 +65,7 @@ def _look_up(table: Table, rows: Sequence[Row], catalogue: Sequence[BenchmarkIte
     candidates = [
         [
             item
-            for item in index[("id", row["id"]) if row["id"] else ("question", key(row["question"]))]
+            for item in index[("id", row["id"]) if row["id"] else ("question", key(question_in(row)))]
             if _fits(item, row)
         ]
         for row in rows
@@ -93,7 +93,9 @@ def _fits(item: BenchmarkItem, row: Row) -> bool:
 
 
 def _asks(row: Row, question: str) -> bool:
-    return bool(question) and key(question) in key(row["question"])
+    """A row that has no scenario need only hold what follows the item's."""
+    asked = question if row["scenario"] else question.rpartition("\n\n")[2]
+    return bool(asked) and key(asked) in key(question_in(row))
 
 
 def _not_found(row: Row, candidates: Sequence[BenchmarkItem]) -> str:

@@ -9,21 +9,22 @@ import numpy as np
 import pandas as pd
 
 from ...core.cells import CellError
-from ...core.errors import InputError
+from ...core.errors import InputError, quoted
 from ...core.tables import Table
 from ...core.text import key
 from ...models.store import digest
-from ...models.tasks.benchmark.cultures import culture_name
+from ...models.tasks.benchmark.cultures import culture_name, spaced
 from ...models.tasks.benchmark.item import BenchmarkItem
 from ...models.tasks.benchmark.item_files import distinct_items, has_items, read_items
 from ...models.tasks.benchmark.published import in_our_layout
 from ...survey.coding import Reading
 from ..findings import Findings
-from ..frames import sort_naturally, unify_spellings, warn_of_repeats
+from ..frames import commonest_spelling, sort_naturally, unify_spellings, warn_of_repeats
 from ..replies import read_replies
 from ..sources import Source
 from .audit import BenchmarkSettings
 from .columns import ANSWER, ANSWER_COLUMNS, DISTANCES, REPLY_COLUMNS, SET
+from .gaps import FEWEST_QUESTIONS
 from .joining import shown_items
 from .scoring import guessing_score, reply_to_read, score_answer
 
@@ -45,10 +46,12 @@ def measure(sources: Sequence[Source], settings: BenchmarkSettings) -> Findings:
 
     findings = Findings()
     answers = pd.concat([_scored_rows(source, catalogue, settings) for source in answered], ignore_index=True)
+    answers["culture"] = commonest_spelling(answers["culture"], spaced)
     for column in ("model", "benchmark", "strategy", "culture", "region", "topic"):
         answers[column] = unify_spellings(answers[column])
     _check_ids(answers)
     answers["question_id"] = _shared_question_ids(answers)
+    _warn_of_shared_stems(answers, findings)
     answers = _without_duplicates(answers, findings).drop(columns=[*_PLACE, "content"])
     findings.tables["benchmark_answers"] = sort_naturally(answers, ANSWER)
     if catalogue:
@@ -80,7 +83,7 @@ def _scored_rows(
         except CellError as error:
             raise table.error(str(error), number, error.column) from None
     frame = pd.DataFrame(records)
-    frame.insert(2, "model", _models(source, replies, {item.culture for item in items}).to_numpy())
+    frame.insert(2, "model", _models(source, replies, {spaced(item.culture) for item in items}).to_numpy())
     return frame.astype({"model": "str"})
 
 
@@ -121,7 +124,7 @@ def _models(source: Source, replies: Table, cultures: set[str]) -> pd.Series:
         return names
     stem = replies.stem
     for mark in re.finditer(r"(?<=.)[-_ .]", stem):
-        if culture_name(stem[mark.end() :]) in cultures:
+        if spaced(culture_name(stem[mark.end() :])) in cultures:
             return pd.Series(stem[: mark.start()], names.index)
     return names
 
@@ -149,6 +152,18 @@ def _shared_question_ids(answers: pd.DataFrame) -> pd.Series:
     return answers["item"].where(id_names_question, answers["question_id"].groupby(item).transform("min"))
 
 
+def _warn_of_shared_stems(answers: pd.DataFrame, findings: Findings) -> None:
+    """Many items with one wording usually differ in a column that was not read."""
+    for _, items in answers.drop_duplicates([*SET, "culture", "item"]).groupby(SET):
+        stem = items[items["question_id"] == items["question_id"].mode()[0]]
+        if stem["item"].nunique() >= FEWEST_QUESTIONS and 2 * len(stem) > len(items):
+            findings.warn(
+                f"{len(stem):,} of the {len(items):,} items in {stem['file'].iloc[0]} ask"
+                f" {quoted(stem['question'].iloc[0])}, and count as one question. If another column tells"
+                ' them apart, name it "scenario", or give each its own "question_id".'
+            )
+
+
 def _without_duplicates(answers: pd.DataFrame, findings: Findings) -> pd.DataFrame:
     distinct = answers.drop_duplicates([*ANSWER, "reply", "status", "score", "position"])
     if clash := _first_clash(distinct, ANSWER):
@@ -169,7 +184,8 @@ def _first_clash(rows: pd.DataFrame, identity: list[str]) -> list[str]:
 
 def _item_counts(catalogue: Sequence[BenchmarkItem]) -> pd.DataFrame:
     items = pd.DataFrame(
-        [(*item.identity[:3], not item.skip) for item in catalogue], columns=[*SET, "culture", "usable"]
+        [(item.benchmark, item.format, item.culture, not item.skip) for item in catalogue],
+        columns=[*SET, "culture", "usable"],
     )
     counts = items.groupby([*SET, "culture"], as_index=False).agg(
         n_items=("usable", "size"), n_usable=("usable", "sum")

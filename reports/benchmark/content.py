@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from ...analysis.benchmark.columns import MARGIN
 from ...analysis.benchmark.gaps import FEWEST_QUESTIONS
 from ...analysis.results import Results
+from ...analysis.stats.gaps import ENOUGH_CLUSTERS
 from ..blocks import Block, Content, Figure, Text, text_if_any
 from ..panels import Panels
 from . import figures, sentences, tables
@@ -38,6 +40,8 @@ def content(results: Results) -> Content:
     numbers = {
         "benchmark-resamples": f"{results.settings['resamples']:,}",
         "benchmark-fewest-questions": str(FEWEST_QUESTIONS),
+        "benchmark-enough-questions": str(ENOUGH_CLUSTERS),
+        "benchmark-margin": str(MARGIN),
     }
     lead = "fig-benchmark-cultures" if len(results.audits) == 1 else None
     return Content(sentences.findings(data), "tbl-benchmark-scores", blocks, ["benchmark.qmd"], numbers, lead)

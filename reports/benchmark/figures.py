@@ -47,7 +47,7 @@ def by_strategy(panels: Panels, rows: str, reference: str, axis_label: str, refe
 
 
 def gaps(panels: Panels) -> Figure:
-    figure, all_axes = rows_of_estimates(panels, "run", "Score of the best culture less that of the worst")
+    figure, all_axes = rows_of_estimates(panels, "run", "Lead of the best culture over the worst")
     for axes, (_, table) in zip(all_axes, panels, strict=True):
         rows = np.arange(len(table))
         axes.barh(rows, table["chance_high"], 0.7, color=LIGHT_GREY, zorder=1)

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ...analysis.benchmark.cautions import set_name
+from ...analysis.benchmark.gaps import RAW
 from ...analysis.results import Results
 from ..numbers import decimal, signed
 
@@ -50,4 +51,6 @@ def named_tables(results: Results) -> Tables:
             show = strategy_name if "model" in table else str
             labels["pair"] = [f"{show(row['compared'])} − {show(row['reference'])}" for row in rows]
         tables[name.removeprefix(_PREFIX)] = table.assign(**labels)
+    if "basis" not in tables["gaps"]:  # Version 0.1.0 stored the raw gap alone.
+        tables["gaps"] = tables["gaps"].assign(basis=RAW, raw_gap=tables["gaps"]["estimate"])
     return tables

@@ -5,14 +5,21 @@ from typing import Any
 import pandas as pd
 
 from ...analysis.benchmark.cautions import set_name
-from ...analysis.benchmark.columns import RUN, SET
+from ...analysis.benchmark.columns import MARGIN, RUN, SET
 from ...analysis.benchmark.coverage import UNKNOWN
+from ...analysis.benchmark.gaps import OWN, RAW, SHARED
+from ...analysis.stats.equivalence import Verdict, verdict
 from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing
 from ..numbers import is_missing, p_equals, percent, with_interval
 from .labels import Tables, difference, score, strategy_name
 
 _MOST_SENTENCES = 6
+_BASES = {
+    SHARED: "Net of guessing, on {questions} that cultures share",
+    OWN: "Net of guessing, on each culture’s own questions",
+    RAW: "In raw scores",
+}
 
 
 def findings(data: Tables) -> list[str]:
@@ -48,23 +55,25 @@ def _score(row: Any) -> str:
 def _gap(row: Any) -> str:
     if is_missing(row["estimate"]):
         return f"The gap between cultures is {row['note']}."
+    basis = _BASES[row["basis"]].format(questions=counted(row["n"], "question"))
     if not row["best"]:
-        return f"Its {row['n_cultures']} cultures all have the same score."
-    verdict = (
-        "the cultures differ"
-        if row["p_adjusted"] < ALPHA
-        else "the data do not show that the cultures differ"
-    )
+        return f"{basis}, its {row['n_cultures']} cultures do not differ at all."
+    if row["p_adjusted"] < ALPHA:
+        said = "the cultures differ" if row["basis"] == SHARED else "the cultures, or their questions, differ"
+    elif row["conf_high"] < MARGIN:
+        said = f"the cultures lie within {MARGIN} of each other"
+    else:
+        said = "the data cannot tell whether the cultures differ"
+    size = with_interval(row["estimate"], row["conf_low"], row["conf_high"], score)
     return (
-        f"The gap from {row['best']} ({score(row['best_score'])}) to {row['worst']}"
-        f" ({score(row['worst_score'])}) is {score(row['estimate'])}, and chance alone would give"
-        f" {score(row['chance_gap'])} among {row['n_cultures']} cultures: {verdict} (adjusted"
+        f"{basis}, the gap from {row['best']} down to {row['worst']} is {size}, and chance alone would give"
+        f" {score(row['chance_gap'])} among {row['n_cultures']} cultures: {said} (adjusted"
         f" {p_equals(row['p_adjusted'])})."
     )
 
 
-def _is_shown(row: Any) -> bool:
-    return bool(row["p_adjusted"] < ALPHA)
+def _found(row: Any) -> Verdict:
+    return verdict(row["p_adjusted"], row["conf_low"], row["conf_high"], row.get("p_equivalent", 1))
 
 
 def _change(row: Any) -> str:
@@ -78,11 +87,19 @@ def strategies(data: Tables) -> list[str]:
         if not (paired := [row for row in rows if row["n"]]):
             continue
         changes = listing(f"{strategy_name(row['compared'])} by {_change(row)}" for row in paired)
-        shown = [strategy_name(row["compared"]) for row in paired if _is_shown(row)]
-        verdict = f"The test supports a change for {listing(shown)}." if shown else "No test shows a change."
+        meanings = {
+            "differs": "The test supports a change for {}.",
+            "equivalent": f"Any change for {{}} is less than {MARGIN}.",
+            "cannot tell": "The data cannot tell for {}.",
+        }
+        verdicts = [
+            meaning.format(listing(names))
+            for found, meaning in meanings.items()
+            if (names := [strategy_name(row["compared"]) for row in paired if _found(row) == found])
+        ]
         sentences.append(
             f"On {set_name(rows[0])}, against {strategy_name(rows[0]['reference'])}, the strategies move the "
-            f"score of {rows[0]['model']}: {changes}. {verdict}"
+            f"score of {rows[0]['model']}: {changes}. {' '.join(verdicts)}"
         )
     return _limited(sentences)
 
@@ -97,7 +114,7 @@ def models(data: Tables) -> list[str]:
                     f"On {counted(row['n'], 'shared question')} of {set_name(row)} ({row['way']}),"
                     f" {row['compared']} scores {score(row['compared_score'])} and {row['reference']}"
                     f" {score(row['reference_score'])}, a difference of {_change(row)}."
-                    f" {_verdict(row, 'that the models differ')}"
+                    f" {_between_models(row)}"
                 )
             )
             for row in data["models"].drop_duplicates([*SET, "reference", "compared"]).to_dict("records")
@@ -105,13 +122,17 @@ def models(data: Tables) -> list[str]:
     )
 
 
-def _verdict(row: Any, claim: str) -> str:
+def _between_models(row: Any) -> str:
+    if _found(row) == "equivalent":
+        return f"The models are equivalent: they differ by less than {MARGIN}."
+    return _tested(row, _found(row) == "differs", "the models differ")
+
+
+def _tested(row: Any, is_shown: bool, claim: str) -> str:
     if is_missing(row["p_adjusted"]):
         return f"This is {row['note']}."
-    return (
-        f"The data {'show' if _is_shown(row) else 'do not show'} {claim} (adjusted"
-        f" {p_equals(row['p_adjusted'])})."
-    )
+    verb = "show that" if is_shown else "cannot tell whether"
+    return f"The data {verb} {claim} (adjusted {p_equals(row['p_adjusted'])})."
 
 
 def position_bias(data: Tables) -> list[str]:
@@ -124,7 +145,7 @@ def position_bias(data: Tables) -> list[str]:
         sentences.append(
             f"{_subject(row)} chooses position {row['favoured']} {percent(row['favoured_share'])} of the"
             f" time, where {percent(row['expected'])} would be even, and {steady}."
-            f" {_verdict(row, 'a position bias')}"
+            f" {_tested(row, row['p_adjusted'] < ALPHA, 'it has a position bias')}"
         )
     return _limited(sentences)
 

@@ -5,6 +5,7 @@ import pandas as pd
 from ...analysis.benchmark.columns import DISTANCES, RUN
 from ...analysis.benchmark.coverage import UNKNOWN
 from ...analysis.benchmark.estimates import ESTIMATE
+from ...analysis.benchmark.gaps import RAW
 from ...core.errors import listing
 from ...core.languages import language_name
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
@@ -23,10 +24,14 @@ def headline(data: Tables) -> TableBlock | None:
     return table_if_any(
         data["scores"].merge(gaps, on=RUN),
         [_SET, _RUN, _QUESTIONS, _SCORE, _GUESSING, *gap_columns],
-        f"{_MEANING} The gap runs from the best culture to the worst, and stands beside the mean gap that "
-        "chance alone would give. Intervals take the question as the unit.",
+        f"{_MEANING} The gap runs from the best culture to the worst{_net(data)}, and stands beside the mean"
+        " gap that chance alone would give. Intervals take the question as the unit.",
         "benchmark_scores",
     )
+
+
+def _net(data: Tables) -> str:
+    return "" if (data["gaps"]["basis"] == RAW).any() else ", net of guessing"
 
 
 def distances(data: Tables) -> TableBlock | None:
@@ -61,12 +66,13 @@ def gaps(data: Tables) -> TableBlock | None:
     chance = [
         f"{score(mean)} ({score(high)})" for mean, high in frame[["chance_gap", "chance_high"]].to_numpy()
     ]
+    on = [basis if basis == RAW else f"{n:,} {basis}" for n, basis in frame[["n", "basis"]].to_numpy()]
     columns = [Column("ends", "Best to worst"), estimate("estimate", "Gap", score)]
     return table_if_any(
-        frame.assign(ends=ends, chance=chance),
-        [_SET, _RUN, *columns, Column("chance", "By chance"), ADJUSTED_P],
-        "The gap between the best and the worst culture, beside the mean gap under chance and, in "
-        "parentheses, the gap that chance exceeds one time in twenty.",
+        frame.assign(ends=ends, chance=chance, on=on),
+        [_SET, _RUN, Column("on", "On"), *columns, Column("chance", "By chance"), ADJUSTED_P],
+        f"The gap between the best and the worst culture{_net(data)}, beside the mean gap under chance and,"
+        " in parentheses, the gap that chance exceeds one time in twenty.",
         "benchmark_gaps",
     )
 

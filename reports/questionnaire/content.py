@@ -4,9 +4,9 @@ from functools import partial
 
 import pandas as pd
 
-from ...analysis.questionnaire.alignment.gaps import ENOUGH_CLUSTERS
 from ...analysis.questionnaire.columns import ESTIMATE
 from ...analysis.results import Results
+from ...analysis.stats.gaps import ENOUGH_CLUSTERS
 from ..blocks import Block, Content, Figure, text_if_any
 from ..panels import Panels
 from ..summaries import part_shown

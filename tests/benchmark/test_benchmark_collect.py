@@ -206,3 +206,11 @@ def test_a_local_model_is_read_by_its_probabilities(table, choice_items, tmp_pat
     results = analyze(store)
     assert ["ABC"[int(position)] for position in results["benchmark_answers"]["position"]] == likeliest
     assert any("of the model's probability" in text for text in results.warnings)
+
+
+def test_a_culture_is_reported_as_typed_and_either_spelling_resumes(ask, choice_items):
+    typed, spaced = ([choice_items[6] | {"culture": name}] for name in ("Hui_people", "Hui people"))
+    run = ask(typed, strategies="persona")
+    assert "from: Hui people." in run.requests[0]["messages"][0]["content"]
+    assert analyze(run.store, resamples=100)["benchmark_cultures"]["culture"].tolist() == ["Hui_people"]
+    assert not ask(spaced, strategies="persona").requests

@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -219,3 +220,29 @@ def test_an_item_file_must_agree_with_what_the_answers_show(table):
         scores(options="chicha | milk")
     with pytest.raises(InputError, match="no item has"):
         scores(question="Which dance?")
+
+
+def test_a_culture_keeps_its_underscores(table, choice_items):
+    names = {"Peru": "_Mapuche", "Kenya": "Hui_people", "Japan": "West_Java"}
+    rows = [item | {"culture": names[item["culture"]], "reply": "A"} for item in choice_items]
+    rows[6]["culture"] = "Hui people"
+    found = analyze(table(rows), resamples=100)["benchmark_cultures"]
+    assert found.set_index("culture")["n"].to_dict() == {"_Mapuche": 6, "Hui_people": 6, "West Java": 6}
+
+
+def test_scenarios_that_share_a_stem_are_separate_questions(table):
+    rows = pd.DataFrame({"id": list("abcdef"), "culture": "Peru", "answer": list("ABABAB"), "reply": "A"})
+    rows = rows.assign(question="Where is this?", options="Peru | Chile", scenario="Scene " + rows["id"])
+    for results in (
+        analyze(table(rows), resamples=100),
+        analyze(
+            table(rows[["id", "culture", "question", "reply"]], "replies.csv"),
+            items=table(rows.drop(columns="reply"), "items.csv"),
+            kind="benchmark",
+            resamples=100,
+        ),
+    ):
+        found = results["benchmark_scores"].iloc[0]
+        assert found["n"] == 6 and found["conf_low"] < 0.5 < found["conf_high"]
+    unread = analyze(table(rows.rename(columns={"scenario": "blurb"})), resamples=100)
+    assert any('name it "scenario"' in warning for warning in unread.warnings)

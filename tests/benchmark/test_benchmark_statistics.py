@@ -5,20 +5,25 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from scipy import stats
 
 from culturestat.analysis import analyze
 from culturestat.analysis.benchmark.comparisons import compare_models
 from culturestat.analysis.benchmark.estimates import mean_score
-from culturestat.analysis.benchmark.gaps import chance_gaps, gaps
+from culturestat.analysis.benchmark.gaps import gaps
+from culturestat.analysis.settings import Settings
 from culturestat.analysis.stats.clusters import cluster_totals, jackknife_terms
+from culturestat.reports.benchmark.content import content
+
+QUICK = Settings(resamples=300)
 
 
 def items(scores, model="m", shared=True):
     """From an array of cultures × questions."""
     cultures, questions = np.indices(np.shape(scores)).reshape(2, -1).astype(str)
     ids = questions if shared else np.char.add(np.char.add(cultures, "-"), questions)
-    run = {"benchmark": "", "format": "opinion", "model": model, "strategy": "none"}
+    run = {"benchmark": "", "format": "opinion", "model": model, "strategy": "none", "baseline": 0.0}
     return pd.DataFrame(
         run | {"culture": cultures, "question_id": ids, "item": ids, "score": np.ravel(scores) * 1.0}
     )
@@ -73,25 +78,57 @@ def test_intervals_cover_with_uneven_clusters():
     assert 0.92 <= np.mean(covered) <= 0.99
 
 
+def test_the_gap_is_that_of_a_regression_on_culture_and_question():
+    rng = np.random.default_rng(0)
+    rows = items(rng.random((4, 40))).assign(baseline=rng.random(160) / 2).sample(frac=0.8, random_state=0)
+    fit = smf.ols("I(score - baseline) ~ 0 + culture + question_id", rows).fit()
+    found = gaps(rows, QUICK).iloc[0]
+    assert found["basis"] == "shared questions"
+    assert found["estimate"] == pytest.approx(np.ptp(fit.params.filter(like="culture")))
+
+
 @pytest.mark.parametrize("shared", [True, False])
-def test_the_chance_gap_is_that_of_every_possible_deal(shared):
-    scores = np.array([[1, 0.9, 0.2, 0.1], [0.8, 1, 0, 0.3]])
-    if shared:
-        every = [
-            abs(np.dot(signs, scores[0] - scores[1])) / 4 for signs in itertools.product([1, -1], repeat=4)
-        ]
-    else:
-        every = [abs(2 * sum(hand) - scores.sum()) / 4 for hand in itertools.combinations(scores.ravel(), 4)]
-    cells = items(scores, shared=shared).assign(total=lambda rows: rows["score"], size=1)
-    assert chance_gaps(cells, 20_000, np.random.default_rng(0)).mean() == pytest.approx(
-        np.mean(every), rel=0.02
-    )
+def test_a_uniform_guesser_has_no_gap_except_by_the_papers_method(table, shared):
+    rows = [
+        {"culture": culture, "question": f"Q{number}" if shared else f"{culture} {number}"}
+        | {"options": "yes | no", "distribution": f"{lean + number} | 20", "model_distribution": "1 | 1"}
+        for culture, lean in {"Peru": 20, "Kenya": 60, "Japan": 400}.items()
+        for number in range(20)
+    ]
+    results = analyze(table(rows), resamples=300)
+    assert results["benchmark_gaps"][["estimate", "p_value"]].iloc[0].tolist() == [0, 1]
+    assert "do not differ at all" in content(results).findings[0]
+    paper = analyze(table(rows), resamples=300, method="paper")["benchmark_gaps"].iloc[0]
+    assert paper["estimate"] == pytest.approx(np.ptp(results["benchmark_cultures"]["estimate"]))
+    assert paper["p_value"] < 0.01
+
+
+def test_easier_questions_are_no_gap():
+    scores = np.tile(np.linspace(0, 1, 60), (2, 1))
+    scores[0, :20] = scores[1, 40:] = np.nan
+    found = gaps(items(scores).dropna(), QUICK).iloc[0]
+    assert (found["estimate"], found["n"], round(found["raw_gap"], 2)) == (0, 20, 0.34)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_culture_that_happens_to_miss_nothing_is_no_finding(shared):
+    rng = np.random.default_rng(1)
+    runs = pd.concat(items(rng.random((10, 20)) < 0.9, str(n), shared) for n in range(25))
+    assert (gaps(runs.assign(format="choice"), QUICK)["p_value"] < 0.05).sum() <= 3
+
+
+def test_models_are_equivalent_only_on_enough_questions():
+    def p_equivalent(questions):
+        same = pd.concat([items(np.ones((1, questions)), name) for name in "ab"]).assign(format="choice")
+        return compare_models(same, 200, seed=0)["p_equivalent"].item()
+
+    assert p_equivalent(100) < 0.05 < p_equivalent(20)
 
 
 def test_equal_cultures_show_a_gap_but_only_that_of_chance():
     rng = np.random.default_rng(2)
     runs = [items(rng.random((6, 20)) < rng.beta(2, 1, 20), str(n), shared=True) for n in range(40)]
-    found = gaps(pd.concat(runs), 200, seed=0)
+    found = gaps(pd.concat(runs), QUICK)
     assert found["estimate"].mean() > 0.15
     assert found["chance_gap"].mean() == pytest.approx(found["estimate"].mean(), rel=0.12)
     assert (found["p_value"] < 0.05).mean() <= 0.1
@@ -101,7 +138,7 @@ def test_equal_cultures_show_a_gap_but_only_that_of_chance():
 def test_a_real_gap_is_found_and_a_tiny_culture_is_left_out():
     scores = np.random.default_rng(3).random((3, 80)) < np.array([[0.9], [0.7], [0.4]])
     tiny = items([[0, 0]]).assign(culture="tiny")
-    found = gaps(pd.concat([items(scores), tiny]), 500, seed=0).iloc[0]
+    found = gaps(pd.concat([items(scores), tiny]), QUICK).iloc[0]
     assert (found["best"], found["worst"], found["n_cultures"]) == ("0", "2", 3)
     assert found["conf_low"] < 0.5 < found["conf_high"]
     assert found["p_value"] < 0.01

@@ -34,6 +34,7 @@ ITEM_COLUMNS: columns.Columns = {
     "region": ("região",),
     "topic": ("category", "domain", "subject", "tema"),
     "question": columns.QUESTION,
+    "scenario": ("situation", "story", "passage", "vignette", "context"),
     "options": ("choices", "opciones", "opções"),
     "answer": (*NAMES_OF_THE_KEY, "correct"),
     "answer_letter": ("answer idx",),

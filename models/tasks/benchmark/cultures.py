@@ -18,7 +18,12 @@ _REMARK = re.compile(r"\s*\([^()]*\)$")
 def culture_name(name: str) -> str:
     """A country's everyday English name, or any other culture's name as it was given."""
     code = _code(name)
-    return (code and country_name(code)) or " ".join(name.replace("_", " ").split())
+    return (code and country_name(code)) or (spaced(name) if key(name) in _PARTS else " ".join(name.split()))
+
+
+def spaced(culture: str) -> str:
+    """Equal for "Hui_people" and "Hui people". A prompt names a culture so."""
+    return " ".join(culture.replace("_", " ").split())
 
 
 def _code(name: str) -> int | None:
@@ -45,4 +50,4 @@ def main_language(culture: str) -> str:
 def culture_in(culture: str, language: str) -> str:
     """A culture's name in a language, where it is a country."""
     code = _code(culture)
-    return (code and babel.localedata.exists(language) and country_name(code, language)) or culture
+    return (code and babel.localedata.exists(language) and country_name(code, language)) or spaced(culture)

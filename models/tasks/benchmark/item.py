@@ -7,6 +7,7 @@ from typing import Any, Self
 from ....survey.item_rows import row_of
 from ....survey.questionnaire import LETTERS, Item, Marks
 from .columns import SCALE_COLUMNS
+from .cultures import spaced
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +43,7 @@ class BenchmarkItem(Item):
 
     @property
     def identity(self) -> tuple[str, str, str, str]:
-        return self.benchmark, self.format, self.culture, self.name
+        return self.benchmark, self.format, spaced(self.culture), self.name
 
     @property
     def has_local_wording(self) -> bool:
@@ -93,6 +94,8 @@ class BenchmarkItem(Item):
             )
         }
         cells["answer_letter"] = "" if self.correct is None else LETTERS[self.correct]
+        if self.culture != spaced(self.culture):
+            cells["culture"] = self.culture
         if self.scale:
             cells |= {name: row_of(self).get(name) for name in SCALE_COLUMNS}
         return {name: value for name, value in cells.items() if value}

@@ -92,14 +92,15 @@ def items_by_row(table: Table) -> list[BenchmarkItem]:
 def _item(row: Mapping[str, str], ids_name_questions: bool) -> BenchmarkItem:
     options, culture = options_in(row), culture_name(row["culture"])
     is_short = not options and not row["distribution"]
-    wording = " ".join(row["question"].casefold().split())
+    question = question_in(row)
+    wording = " ".join(question.casefold().split())
     item = BenchmarkItem(
         benchmark=row["benchmark"],
         format="opinion" if row["distribution"] else "short" if is_short else "choice",
         culture=culture,
         name=row["id"] or digest([wording, sorted(options)])[:10],
         question_id=row["question_id"] or (ids_name_questions and row["id"]) or digest(wording)[:10],
-        question=row["question"],
+        question=question,
         language=language_code(row["language"]),
         region=row["region"],
         topic=row["topic"],
@@ -121,6 +122,13 @@ def _item(row: Mapping[str, str], ids_name_questions: bool) -> BenchmarkItem:
     return (
         _with_distribution(item, row) if row["distribution"] else replace(item, correct=_correct(item, row))
     )
+
+
+def question_in(row: Mapping[str, str]) -> str:
+    """The question, after the scenario that it asks about. One stem may serve many scenarios."""
+    if not row["question"] or key(row["scenario"]) in key(row["question"]):
+        return row["question"]
+    return f"{row['scenario']}\n\n{row['question']}"
 
 
 def options_in(row: Mapping[str, str]) -> tuple[str, ...]:

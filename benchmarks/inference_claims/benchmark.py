@@ -1,0 +1,120 @@
+"""Cultural benchmarks. Every score is synthetic."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from culturestat.analysis.benchmark.columns import MARGIN
+from culturestat.analysis.benchmark.comparisons import compare_models
+from culturestat.analysis.benchmark.estimates import mean_score
+from culturestat.analysis.benchmark.gaps import gaps
+from culturestat.analysis.benchmark.positions import position_bias
+from culturestat.analysis.settings import Settings
+from culturestat.analysis.stats.equivalence import verdict
+from culturestat.survey.distributions import similarity
+
+from . import Simulation, Trial, covers
+
+SETTINGS = Settings.model_validate({"resamples": 400})
+RUN = {"benchmark": "", "format": "choice", "model": "a", "strategy": "none", "baseline": 0.25}
+
+
+def items(cultures: int, questions: int, rng: np.random.Generator, asked: float = 1) -> pd.DataFrame:
+    """As in BLEnD, a question is put to a culture several times, with other options."""
+    culture, question = np.indices((cultures, questions)).reshape(2, -1)
+    copies = rng.geometric(0.5, len(culture)) * (rng.random(len(culture)) < asked)
+    frame = pd.DataFrame({"number": culture.repeat(copies), "question_id": question.repeat(copies)})
+    return frame.assign(culture=frame["number"].astype(str), item=frame.index, **RUN)
+
+
+def known(frame: pd.DataFrame, accuracy: np.ndarray | float, rng: np.random.Generator) -> np.ndarray:
+    """Right or wrong at that rate. Ease varies by question, and by question within a culture."""
+    question, culture = frame["question_id"].to_numpy(), frame["number"].to_numpy()
+    ease = rng.normal(size=(question.max() + 1, culture.max() + 2))
+    luck = 0.6 * ease[question, -1] + 0.6 * ease[question, culture] + 0.28**0.5 * rng.normal(size=len(frame))
+    return (special.ndtr(luck) < accuracy).astype(float)
+
+
+def gap_trial(frame: pd.DataFrame, truth: float) -> Trial:
+    row = gaps(frame, SETTINGS).iloc[0]
+    return Trial(row["p_adjusted"] < 0.05, covers(row["conf_low"], row["conf_high"], truth))
+
+
+def shared_questions(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    frame, drop = items(8, 100, rng, asked=0.7), 0.2 * is_true
+    frame["score"] = known(frame, 0.8 - drop * (frame["number"].to_numpy() == 0), rng)
+    return {"cultures differ, on shared questions": gap_trial(frame, drop)}
+
+
+def own_questions(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    frame, drop = items(8, 50, rng), 0.3 * is_true
+    frame["question_id"] += 50 * frame["number"]
+    frame["score"] = known(frame, 0.8 - drop * (frame["number"].to_numpy() == 0), rng)
+    return {"cultures differ, on their own questions": gap_trial(frame, drop)}
+
+
+def opinions(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    frame = items(6, 100, rng, asked=0.7).drop_duplicates(["culture", "question_id"])
+    culture = frame["number"].to_numpy()
+    people = rng.gamma(np.linspace(0.5, 4, 6)[culture, None], size=(len(frame), 4))
+    people /= people.sum(axis=1, keepdims=True)
+    guessing = similarity(np.full_like(people, 0.25), people)
+    gain = rng.normal(0, 0.06, 100)[frame["question_id"]] + rng.normal(0, 0.08, len(frame))
+    drop = 0.05 * is_true
+    scores = guessing + gain - drop * (culture == 0)
+    frame = frame.assign(format="opinion", baseline=guessing, score=scores)
+    return {"cultures differ, on opinions": gap_trial(frame, drop)}
+
+
+def two_models(questions: int, lead: float, rng: np.random.Generator) -> pd.Series:
+    frame = items(3, questions, rng)
+    first = known(frame, 0.7, rng)
+    # The second model answers a third of the questions in its own way.
+    is_own = (rng.random(questions) < 1 / 3)[frame["question_id"]]
+    second = np.where(is_own, known(frame, 0.7 + 3 * lead, rng), first)
+    both = pd.concat([frame.assign(score=first), frame.assign(score=second, model="b")])
+    return compare_models(both, SETTINGS.resamples, 0).iloc[0]
+
+
+def comparisons(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    trials = {}
+    for claim, lead in {"differs": MARGIN * is_true, "equivalent": MARGIN * (not is_true)}.items():
+        row = two_models(200, lead, rng)
+        found = verdict(*row[["p_adjusted", "conf_low", "conf_high", "p_equivalent"]])
+        trials[claim] = Trial(found == claim, covers(row["conf_low"], row["conf_high"], lead))
+    return {
+        "two models or strategies differ": trials["differs"],
+        "they are equivalent": Trial(trials["equivalent"].claimed),
+    }
+
+
+def guessing(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    frame, accuracy = items(3, 40, rng), 0.45 if is_true else 0.25
+    row = mean_score(known(frame, accuracy, rng), frame["question_id"])
+    trial = Trial(row["conf_low"] > 0.25, covers(row["conf_low"], row["conf_high"], accuracy))
+    return {"a model beats guessing": trial}
+
+
+def positions(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    question, culture, rotation = np.indices((40, 3, 4)).reshape(3, -1)
+    # Each question draws the model to a position of its own, in every culture.
+    habit = np.where(rng.random(40) < 0.3 * is_true, 0, rng.integers(4, size=40))[question]
+    position = np.where(rng.random(len(question)) < 0.4, habit, rotation)
+    frame = pd.DataFrame({"question_id": question, "item": question, "culture": culture})
+    frame = frame.assign(position=position, option=(position - rotation) % 4, n_options=4, repeat="", **RUN)
+    row = position_bias(frame, SETTINGS.resamples, 0).iloc[0]
+    return {"a model favours a position": Trial(row["p_adjusted"] < 0.05)}
+
+
+SIMULATIONS = [
+    Simulation(
+        "8 cultures, each asked 70% of 100 questions in about two versions; ease varies by question, and by"
+        " question and culture; one culture 0.20 lower",
+        shared_questions,
+    ),
+    Simulation("likewise, with 50 questions of each culture's own; one 0.30 lower", own_questions),
+    Simulation("6 cultures that differ in how even their answers are, 100 items; one 0.05 lower", opinions),
+    Simulation("200 questions in 3 cultures; 0.05 apart, which is the margin", comparisons),
+    Simulation("40 questions in 3 cultures; 0.45 against 0.25", guessing),
+    Simulation("40 questions, each with a position of its own; 12% more choices pulled to A", positions),
+]
