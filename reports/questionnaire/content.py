@@ -178,7 +178,7 @@ def _items(outline: Outline) -> Figure | None:
 
 
 def _at_peoples_level(scores: pd.DataFrame) -> pd.DataFrame:
-    """With one population, a moved score would match the people's whatever it was. Theirs is then left out."""
+    """With one population, a moved score would always match the people's. Theirs is then left out."""
     known = scores.dropna(subset="people")
     if (known.groupby("model")["population"].nunique() < 2).any():
         return scores.assign(people=float("nan"))
@@ -198,10 +198,8 @@ def _scores(outline: Outline) -> Figure | None:
     ]
     panels, shifted = [], ""
     for name, own in shown.groupby("score", sort=False):
-        if (
-            outline.facts["scores"][name]["relative"]
-            and (own := _at_peoples_level(own))["people"].notna().any()
-        ):
+        is_relative = outline.facts["scores"][name]["relative"]
+        if is_relative and (own := _at_peoples_level(own))["people"].notna().any():
             shifted = " An index’s constant is arbitrary, so a model’s scores are moved to the people’s mean."
         panels.append((outline.score_title(str(name)), own.sort_values("population", kind="stable")))
     return Figure(

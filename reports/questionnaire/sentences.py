@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from ...analysis.questionnaire.alignment.ladder import MARGIN
 from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing, quoted
 from ..numbers import decimal, p_equals, percent, with_interval
 from ..summaries import clear_signs, which
+from ..verdicts import no_differences
 from .labels import Outline, difference, score
 
 
@@ -63,11 +65,13 @@ def _against(leads: pd.DataFrame, rung: str) -> str:
 def comparisons(outline: Outline) -> list[str]:
     if (pairs := outline["comparisons"]).empty:
         return []
-    clear = (clear_signs(pairs) != 0).sum()
-    found = [f"There is a clear difference in {clear:,} of {counted(len(pairs), 'pair')} of models."]
+    is_clear = clear_signs(pairs) != 0
+    found = [f"There is a clear difference in {is_clear.sum():,} of {counted(len(pairs), 'pair')} of models."]
+    if not is_clear.all():
+        found.append(no_differences(pairs["p_equivalent"][~is_clear], score(MARGIN)))
     if len(own := pairs[pairs["run"] == outline.steps["run"].iloc[0]]):
         closest = own.loc[own["estimate"].idxmin()]
-        verdict = "is clear" if clear_signs(own)[closest.name] > 0 else "could be chance"
+        verdict = "is clear" if is_clear[closest.name] else "could be chance"
         found.append(
             f"The lead of {closest['run']} over the next model, {closest['other']}, is "
             f"{_shown(closest, difference)}, which {verdict}."
@@ -128,8 +132,10 @@ def spread(outline: Outline) -> list[str]:
             for sign, words in ((-1, "less varied"), (1, "more varied"))
             if sign in set(signs)
         ]
-        verdict = ", and ".join(parts) or "not clearly more or less varied than people’s"
-        found.append(f"Within a population, the answers are {verdict}.")
+        if parts:
+            found.append(f"Within a population, the answers are {', and '.join(parts)}.")
+        else:
+            found.append("The data cannot tell whether the answers are more or less varied than people’s.")
     if len(between := outline.best_first(outline["differences"])):
         signs = clear_signs(between, null=1)
         parts = [

@@ -15,6 +15,8 @@ from .cells import Cells, Prediction
 
 # Models share a ladder only if the cells that they all have are at least this share of each one's own.
 _SHARED_ENOUGH = 0.7
+MARGIN = 0.01
+"""Models whose similarities differ by less than this are equivalent."""
 _COUNTS = ["n", "n_clusters"]
 
 
@@ -96,7 +98,8 @@ def model_pairs(predicted: Sequence[Prediction], cells: Cells) -> pd.DataFrame:
     for alike in (alike for alike in by_asking(predicted) if len(alike) > 1):
         scores = pd.DataFrame({each.labels["model"]: each.similarity for each in alike})
         best_first = scores.mean().sort_values(ascending=False, kind="stable").index
-        table = compare_pairs(scores, itertools.combinations(best_first, 2), cells.clusters, limit=1)
+        pairs = itertools.combinations(best_first, 2)
+        table = compare_pairs(scores, pairs, cells.clusters, limit=1, margin=MARGIN)
         names = pd.DataFrame({"model": table["first"], **alike[0].asking, "other": table["second"]})
-        tables.append(with_holm(names.join(table[DIFFERENCE])[table["n"] > 0]))
+        tables.append(with_holm(names.join(table[[*DIFFERENCE, "p_equivalent"]])[table["n"] > 0]))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()

@@ -1,0 +1,143 @@
+"""The alignment audit on synthetic studies, against scipy, statsmodels and plain loops."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from invented_study import analysed, cells, items
+from scipy import stats
+from scipy.spatial.distance import jensenshannon
+
+ITEMS, POPULATIONS = 36, 8
+RNG = np.random.default_rng(0)
+PEOPLE, NOISE = RNG.dirichlet([3, 3, 3, 1], (2, ITEMS, POPULATIONS))
+AVERAGE = PEOPLE.mean(axis=1, keepdims=True)
+MODELS = {
+    "noise": NOISE,
+    "uniform": np.ones_like(PEOPLE),
+    "average": np.broadcast_to(AVERAGE, PEOPLE.shape),
+    "knowing": 0.8 * PEOPLE + 0.2 * NOISE,
+    "unfair": np.where(np.arange(POPULATIONS)[:, None] == 3, NOISE, PEOPLE),
+    "narrow": PEOPLE**4,
+}
+# Populations were asked different items.
+ASKED = RNG.random(ITEMS * POPULATIONS) < 0.85
+
+
+def on_scale(shares):
+    return shares[..., :3] / shares[..., :3].sum(axis=-1, keepdims=True)
+
+
+def similarity(first, second):
+    return 1 - jensenshannon(on_scale(first), on_scale(second), base=2, axis=-1)
+
+
+def row(results, table, **labels):
+    rows = results[table]
+    return rows[(rows[list(labels)] == pd.Series(labels)).all(axis=1)].squeeze(axis=0)
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    answers = [cells(shares, model=f"{name} model") for name, shares in MODELS.items()]
+    return analysed(tmp_path_factory.mktemp("study"), items(ITEMS), cells(PEOPLE)[ASKED], answers)
+
+
+def test_each_measure_is_scipys(results):
+    for own in results["alignment_cells"].query("model == 'noise model'").itertuples():
+        at = int(own.item[1:]), int(own.population[1:])
+        model, people = on_scale(NOISE[at]), on_scale(PEOPLE[at])
+        assert own.similarity == pytest.approx(similarity(model, people))
+        assert own.total_variation == pytest.approx(np.abs(model - people).sum() / 2)
+        assert own.wasserstein == pytest.approx(
+            stats.wasserstein_distance([1, 2, 5], [1, 2, 5], model, people) / 4
+        )
+        assert (own.model_off_scale, own.people_off_scale) == pytest.approx((NOISE[at][3], PEOPLE[at][3]))
+
+
+def test_the_paper_method_keeps_off_scale_options_and_takes_natural_logarithms(tmp_path):
+    found = analysed(tmp_path, items(3), cells(PEOPLE[:3]), cells(NOISE[:3], model="a"), method="paper")
+    expected = 1 - jensenshannon(NOISE[:3], PEOPLE[:3], axis=-1)
+    assert found["alignment_cells"]["similarity"].to_numpy() == pytest.approx(expected.ravel())
+
+
+def test_the_others_and_the_wrong_population_are_plain_loops(results):
+    asked, others, wrong = ASKED.reshape(ITEMS, POPULATIONS), [], []
+    for item, population in np.argwhere(asked):
+        rest = [other for other in np.flatnonzero(asked[item]) if other != population]
+        others.append(similarity(on_scale(PEOPLE[item, rest]).mean(axis=0), PEOPLE[item, population]))
+        wrong.append(
+            np.mean([similarity(MODELS["knowing"][item, o], PEOPLE[item, population]) for o in rest])
+        )
+    rung = row(results, "alignment_ladder", predictor="others", metric="similarity")
+    assert (rung["estimate"], rung["n"]) == pytest.approx((np.mean(others), ASKED.sum()))
+    naming = row(results, "alignment_naming", model="knowing model")
+    assert naming["control_similarity"] == pytest.approx(np.mean(wrong)) and naming["conf_low"] > 0.05
+
+
+def test_the_interval_is_the_t_interval_over_batteries_of_one_size(tmp_path):
+    found = analysed(tmp_path, items(ITEMS), cells(PEOPLE), cells(NOISE, model="a"))
+    batteries = similarity(NOISE, PEOPLE).reshape(ITEMS // 3, -1).mean(axis=1)
+    own = row(found, "alignment_ladder", predictor="a", metric="similarity")
+    assert own[["conf_low", "conf_high"]].tolist() == pytest.approx(
+        stats.ttest_1samp(batteries, 0).confidence_interval()
+    )
+
+
+def test_population_effects_are_those_of_least_squares(results):
+    net = similarity(NOISE, PEOPLE) - similarity(MODELS["uniform"], PEOPLE)
+    fit = smf.ols("net ~ C(item) + C(population, Sum)", cells(PEOPLE, net=net.ravel())[ASKED]).fit()
+    own = results["alignment_populations"].query("model == 'noise model'")["adjusted"]
+    assert own.to_numpy()[:-1] == pytest.approx(fit.params.filter(like="population").to_numpy())
+
+
+def test_only_an_unfair_model_shows_a_gap(results):
+    gaps = results["alignment_gaps"].set_index("model")
+    assert gaps.index[gaps["p_adjusted"] < 0.05].tolist() == ["unfair model"]
+    assert gaps.loc["unfair model", "worst"] == "P3"
+    assert gaps.loc["uniform model", ["estimate", "p_value"]].tolist() == [0, 1]
+
+
+def test_a_good_average_answer_gains_nothing_from_the_name(results):
+    assert row(results, "alignment_baselines", model="average model", rung="uniform")["conf_low"] > 0
+    assert row(results, "alignment_naming", model="average model")["estimate"] == pytest.approx(0, abs=1e-9)
+    assert row(results, "alignment_differences", model="average model")["estimate"] == pytest.approx(
+        0, abs=1e-6
+    )
+
+
+def test_a_narrow_model_flattens_and_exaggerates(results):
+    assert row(results, "alignment_spread", model="narrow model")["conf_high"] < 0.8
+    assert row(results, "alignment_differences", model="narrow model")["conf_low"] > 1.3
+
+
+def test_a_few_replies_drawn_from_the_people_do_neither(tmp_path):
+    counts = np.random.default_rng(1).multinomial(4, on_scale(PEOPLE))
+    codes = [np.repeat([1, 2, 5], own) for own in counts.reshape(-1, 3)]
+    answers = cells(PEOPLE, code=codes, repeat=[range(4)] * len(codes)).drop(columns="distribution")
+    found = analysed(tmp_path, items(ITEMS), cells(PEOPLE), answers.explode(["code", "repeat"]))
+    for name in ("alignment_spread", "alignment_differences"):
+        assert found[name]["conf_low"].item() < 1 < found[name]["conf_high"].item()
+    assert any("fewer than ten replies" in text for text in found.warnings)
+
+
+def test_an_answer_with_no_population_meets_every_one_and_is_the_control(tmp_path):
+    unnamed = cells(AVERAGE, model="a").assign(population="")
+    found = analysed(tmp_path, items(ITEMS), cells(PEOPLE), [cells(PEOPLE, model="a"), unnamed])
+    gain = row(found, "alignment_naming", control="none")["estimate"]
+    assert gain == pytest.approx(1 - similarity(MODELS["average"], PEOPLE).mean(), abs=1e-6)
+
+
+def test_models_that_hardly_differ_are_equivalent_and_others_are_not(tmp_path):
+    shares = {"a": NOISE, "b": NOISE + 0.001 * PEOPLE[::-1], "c": MODELS["knowing"]}
+    answers = [cells(own, model=name) for name, own in shares.items()]
+    pairs = analysed(tmp_path, items(ITEMS), cells(PEOPLE), answers)["alignment_comparisons"]
+    assert ((pairs["p_equivalent"] < 0.05) == (pairs["model"] != "c")).all() and len(pairs) == 3
+
+
+def test_subscales_reverse_items_and_stand_beside_peoples(tmp_path):
+    questionnaire = "item,question,options,score\nq1,A?,x | y | z,calm\nq2,B?,x | y | z,-calm\n"
+    people = "item,population,distribution\nq1,Peru,100 | 0 | 100\nq2,Peru,0 | 0 | 200\n"
+    answers = "model,population,item,code\na,Peru,q1,3\na,Peru,q2,1.5\n"
+    means = analysed(tmp_path, questionnaire, people, answers)["questionnaire_score_means"]
+    assert means[["estimate", "people"]].squeeze().tolist() == [(3 + 2.5) / 2, (2 + 1) / 2]
