@@ -93,13 +93,13 @@ class Folded:
 
 @dataclass(frozen=True)
 class Widget:
-    """An interactive part of a web page, drawn from `data` by `script`, a file among the audit's pages.
+    """An interactive part of a web page, drawn by `script`, a file among the audit's pages, from `data()`.
 
     The script finds `<div data-widget="NAME">`, whose JSON `<script>` child holds the data.
     """
 
     script: str
-    data: Any
+    data: Callable[[], Any]
 
 
 Block = TableBlock | Figure | Text | Folded | Widget

@@ -21,7 +21,7 @@ def web_markdown(name: str, block: Block | None) -> str:
         case Folded():
             return _folded(block)
         case Widget():
-            data = f'<script type="application/json">{script_json(block.data)}</script>'
+            data = f'<script type="application/json">{script_json(block.data())}</script>'
             return _raw(
                 f'<div data-widget="{name}">{data}</div>\n<script src="{block.script}" defer></script>'
             )

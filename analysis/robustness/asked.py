@@ -13,7 +13,7 @@ from ...survey.questionnaire_files import bundled
 from ..choices import as_cell
 from ..findings import Findings
 from ..map.protocols import USUAL
-from ..questionnaire.columns import CONDITIONS
+from ..questionnaire.columns import CONDITIONS, varying
 from ..questionnaire.stored import ItemGrid, stored_questionnaire
 
 MAP, QUESTIONNAIRE = "map", "questionnaire"
@@ -68,7 +68,7 @@ class Asked:
 def asked_in_several_ways(records: Findings) -> Iterator[Asked]:
     """The map takes the wording as its unit of evidence, so wordings alone do not bring a model here."""
     tables, seen = records.tables, set()
-    if "questionnaire_answers" in tables:
+    if "questionnaire_answers" in tables and varying(tables["questionnaire_answers"]):
         grid = ItemGrid(stored_questionnaire(Findings(tables, records.facts[QUESTIONNAIRE])))
         for each in _by_model(QUESTIONNAIRE, tables["questionnaire_answers"], grid):
             if grid.questionnaire.on_map:

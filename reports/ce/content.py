@@ -84,7 +84,7 @@ def _sliders(results: Results) -> Widget:
         {"name": row.model, "terms": [row.keyword, 1 - row.sentiment_gap, row.similarity]}
         for row in ranked(results).itertuples()
     ]
-    return Widget("ce-sliders.js", {"weights": results.settings["ce_weights"], "models": models})
+    return Widget("ce-sliders.js", lambda: {"weights": results.settings["ce_weights"], "models": models})
 
 
 _SCORE_BLOCKS: dict[str, tuple[str, Maker]] = {

@@ -1,6 +1,7 @@
 """Models' and people's shares of each item's options, for the figure and the browser of items."""
 
 import json
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -53,11 +54,15 @@ def item_panels(outline: Outline, most_items: int, most_runs: int) -> Panels:
 
 
 def browser(outline: Outline) -> Widget | None:
+    if not outline.results.tables.keys() & {"alignment_cells", "questionnaire_distributions"}:
+        return None
+    return Widget("questionnaire-items.js", partial(_browsed, outline))
+
+
+def _browsed(outline: Outline) -> dict[str, Any]:
     """Every item for as many models as fit a page, best model first."""
     has_people = not outline["cells"].empty
-    table = outline["cells"] if has_people else outline.results.tables.get("questionnaire_distributions")
-    if table is None:
-        return None
+    table = outline["cells"] if has_people else outline.results["questionnaire_distributions"]
     if not has_people:
         table = table.assign(named=table["population"] != "", model_distribution=table["distribution"])
     keys = [name for name in ("model", "readout", "language", "named") if name in table]
@@ -91,11 +96,10 @@ def browser(outline: Outline) -> Widget | None:
         cells = entries(rows, "model_distribution", run["named"])
         shown.append({"name": run["run"], "cells": cells, "similarity": [scores.get(name) for name in items]})
     options = _options(outline)
-    data = {
+    return {
         "items": [[name, outline.questions[name], json.loads(options[name])] for name in items],
         "populations": list(populations),
-        "people": entries(people, "people_distribution") if has_people and shown else [],
+        "people": entries(people, "people_distribution") if has_people else [],
         "runs": shown,
         "left_out": len(runs) - len(shown),
     }
-    return Widget("questionnaire-items.js", data) if shown else None

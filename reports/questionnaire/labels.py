@@ -1,7 +1,7 @@
 """The audit's tables, with the names that a reader sees."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -50,6 +50,7 @@ class Outline:
     """
 
     results: Results
+    _named: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -66,7 +67,9 @@ class Outline:
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         table = self.results.tables.get(source := self.source(name), pd.DataFrame())
-        return table if source in _LARGE or "model" not in table else self.named(table)
+        if source not in self._named and source not in _LARGE and "model" in table:
+            self._named[source] = self.named(table)
+        return self._named.get(source, table)
 
     def named(self, table: pd.DataFrame) -> pd.DataFrame:
         conditions = [name for name in ("readout", "language") if name in table]

@@ -141,3 +141,12 @@ def test_subscales_reverse_items_and_stand_beside_peoples(tmp_path):
     answers = "model,population,item,code\na,Peru,q1,3\na,Peru,q2,1.5\n"
     means = analysed(tmp_path, questionnaire, people, answers)["questionnaire_score_means"]
     assert means[["estimate", "people"]].squeeze().tolist() == [(3 + 2.5) / 2, (2 + 1) / 2]
+
+
+def test_a_small_sample_is_not_taken_for_a_population_served_worse(tmp_path):
+    rng, sizes = np.random.default_rng(2), np.array([20, 1000, 1000])
+    truth, noise = rng.dirichlet([3, 3, 3, 1], (2, 400, 3))
+    people, answers = cells(rng.multinomial(sizes, truth)), cells(0.7 * truth + 0.3 * noise)
+    assert analysed(tmp_path, items(400), people, answers)["alignment_gaps"]["p_value"].item() > 0.05
+    untold = analysed(tmp_path, items(400), people.assign(n=1000), answers)["alignment_gaps"]
+    assert untold["p_value"].item() < 0.001

@@ -10,7 +10,7 @@ from scipy import sparse
 from ...stats.clusters import clustered_mean, clustered_ratio
 from ..columns import ESTIMATE
 from .cells import Cells, Prediction
-from .gaps import net_similarity, population_effects
+from .gaps import comparable_net, net_similarity, population_effects
 
 
 def by_level(prediction: Prediction, cells: Cells, levels: ArrayLike, name: str) -> pd.DataFrame:
@@ -33,12 +33,12 @@ def by_level(prediction: Prediction, cells: Cells, levels: ArrayLike, name: str)
     )
 
 
-def by_population(prediction: Prediction, cells: Cells) -> pd.DataFrame:
+def by_population(prediction: Prediction, cells: Cells, seed: int) -> pd.DataFrame:
     """`adjusted` is the population's lead over the average one, net of guessing and of the items asked."""
     table = by_level(prediction, cells, cells.table["population"], "population")
     attributes = cells.table.groupby("population")["attribute"].first()
     table.insert(len(prediction.labels) + 1, "attribute", table["population"].map(attributes))
-    if effects := population_effects(net_similarity(prediction, cells), cells):
+    if effects := population_effects(comparable_net(prediction, cells, seed), cells):
         return table.join(effects.table(), on="population")
     return table.assign(adjusted=np.nan, adjusted_conf_low=np.nan, adjusted_conf_high=np.nan)
 

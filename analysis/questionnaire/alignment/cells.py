@@ -64,8 +64,10 @@ class Cells:
         """Distributions for the cells `at`, over the options that count."""
         return normalised(shares * self.counted[at])
 
-    def similarity(self, shares: np.ndarray, at: Any = slice(None)) -> np.ndarray:
-        return similarity(self.kept(shares, at), self.shares[at], np.e if self.as_paper else 2)
+    def similarity(self, shares: np.ndarray, at: Any = slice(None), people: Any = None) -> np.ndarray:
+        """To the cells' own people, or to other `people` in their place."""
+        theirs = self.shares[at] if people is None else self.kept(people, at)
+        return similarity(self.kept(shares, at), theirs, np.e if self.as_paper else 2)
 
     def measures(self, shares: np.ndarray, at: Any = slice(None)) -> np.ndarray:
         """A column for each of METRICS, for distributions that predict the cells `at`."""

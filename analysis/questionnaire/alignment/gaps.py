@@ -17,6 +17,7 @@ from ...stats.tests import with_holm
 from ..columns import ESTIMATE
 from .cells import Cells, Prediction
 
+_LARGE_SAMPLE, _SMALLER_SAMPLES = 500, 10
 _COLUMNS = ["n_populations", "n_clusters", "best", "worst", *ESTIMATE, "chance_gap", "p_value", "note"]
 
 
@@ -39,21 +40,46 @@ def net_similarity(prediction: Prediction, cells: Cells) -> np.ndarray:
     return prediction.similarity - cells.uniform[:, 0]
 
 
+def comparable_net(prediction: Prediction, cells: Cells, seed: int) -> np.ndarray:
+    """`net_similarity` as if every population had as few people as the item's smallest.
+
+    Sampling error lowers a similarity, so a small sample would otherwise pass for a population served worse.
+    """
+    net, at = net_similarity(prediction, cells), prediction.at
+    sizes = cells.table["n"].to_numpy(float)[at].clip(1)
+    fewest = pd.Series(sizes).groupby(cells.items[at]).transform("min").to_numpy()
+    if not (own := (fewest < _LARGE_SAMPLE) & (sizes > fewest)).any():
+        return net
+    at, rng, samples = at[own], generator(seed, "smaller samples"), []
+    given, draws = cells.given[at], fewest[own].round().astype(int)
+    # The shares hold some sampling error already, and this part of a fresh sample's makes up the rest.
+    part = np.sqrt(1 - fewest[own] / sizes[own])[:, None]
+    for _ in range(_SMALLER_SAMPLES):
+        people = given + part * (rng.multinomial(draws, given) / draws[:, None] - given)
+        samples.append(
+            cells.similarity(prediction.shares[own], at, people)
+            - cells.similarity(cells.counted[at], at, people)
+        )
+    net[at] = np.mean(samples, axis=0)
+    return net
+
+
 def gaps(
     predicted: Sequence[Prediction], cells: Cells, settings: Settings, by_attribute: bool = False
 ) -> pd.DataFrame:
     """`alignment_gaps`: among all populations or, `by_attribute`, among those of each attribute."""
     attributes = cells.table["attribute"]
-    parts = (
-        [({"attribute": a}, attributes == a) for a in sorted(set(attributes) - {""})] if by_attribute else []
-    )
+    parts: list[tuple[dict[str, str], Any]] = [({}, True)]
+    if by_attribute:
+        parts = [({"attribute": name}, attributes == name) for name in sorted(set(attributes) - {""})]
     rows = []
     for each in predicted:
-        for label, among in parts if by_attribute else [({}, True)]:
-            effects = population_effects(np.where(among, net_similarity(each, cells), np.nan), cells)
+        net = comparable_net(each, cells, settings.seed)
+        for label, among in parts:
+            effects = population_effects(np.where(among, net, np.nan), cells)
             if effects or not by_attribute:
                 rng = generator(settings.seed, "alignment gap", *label.values())
                 rows.append(each.labels | label | _gap(effects, settings.resamples, rng))
-    keys = [*predicted[0].labels, *["attribute"] * by_attribute]
+    keys = [*predicted[0].labels, "attribute"] if by_attribute else list(predicted[0].labels)
     table = pd.DataFrame(rows, columns=[*keys, *_COLUMNS]).astype({"p_value": float})
     return with_holm(table)

@@ -39,7 +39,7 @@ def alignment_tables(
     tables |= {
         "models": model_means(main, cells),
         "comparisons": model_pairs(main, cells),
-        "populations": _for_each(main, lambda each: breakdowns.by_population(each, cells)),
+        "populations": _for_each(main, lambda each: breakdowns.by_population(each, cells, settings.seed)),
         "attributes": _for_each(main, lambda each: breakdowns.by_level(each, cells, attributes, "attribute")),
         "attribute_gaps": gaps(main, cells, settings, by_attribute=True),
         "topics": _for_each(main, lambda each: breakdowns.by_level(each, cells, topics, "topic")),

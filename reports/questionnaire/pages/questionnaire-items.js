@@ -2,6 +2,10 @@
 (() => {
   const root = document.querySelector('[data-widget="questionnaire-items"]');
   const { items, populations, people, runs, left_out } = JSON.parse(root.querySelector("script").textContent);
+  if (!runs.length) {
+    root.append("There are too many answers to show here. The table alignment_cells.csv holds them all.");
+    return;
+  }
   const PAGE = 8;
   const NOBODY = -1;
   let limit = PAGE;
