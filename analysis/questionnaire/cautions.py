@@ -16,14 +16,19 @@ FEW_CLUSTERS = 6
 SMALL_CELL = 50
 _USUALLY_OFF_SCALE = ("don't know", "dk/refused", "refused", "no answer", "prefer not to say")
 _REASONS = {
-    "coded": "had no people for their item",
-    "empty": "were empty or gave every option a share of zero",
-    "off_scale": "held nothing on the scale",
-    "missing": "were missing",
-    "refused": "were refusals",
-    "truncated": "were cut short",
-    "unparseable": "named no option",
-    MEAN_ONLY: "were a mean or a code that fits no single option",
+    "coded": "no people for the item",
+    "empty": "an empty answer, or shares that are all zero",
+    "off_scale": "nothing on the scale",
+    "missing": "a missing answer",
+    "refused": "a refusal",
+    "truncated": "a reply that was cut short",
+    "unparseable": "a reply that names no option",
+    "ambiguous": "a reply that fits several options",
+    "wrong_length": "percentages for too few or too many options",
+    "failed": "a request that failed",
+    "filtered": "the provider's filter",
+    "withdrawn": "your correction",
+    MEAN_ONLY: "a code that fits no single option",
 }
 
 
@@ -59,11 +64,11 @@ def _lost_answers(findings: Findings, has_people: bool) -> None:
     if not lost["n"].sum():
         return
     by_status = lost.replace({"status": {"model_read": "coded", "corrected": "coded"}}).groupby("status")["n"]
-    reasons = [f"{n:,} {_REASONS.get(str(name), f'were {name}')}" for name, n in by_status.sum().items() if n]
+    reasons = [f"{_REASONS.get(str(name), name)} ({n:,})" for name, n in by_status.sum().items() if n]
     shares = (lost.groupby("model")["n"].sum() / statuses.groupby("model")["n"].sum()).dropna()
     findings.warn(
         f"{lost['n'].sum():,} of {counted(len(answers), 'answer')} could not be "
-        f"{'compared with people' if has_people else 'scored'}: {listing(reasons, 12)}."
+        f"{'compared with people' if has_people else 'scored'}, because of {listing(reasons, 12)}."
         + (f" {shares.idxmax()} lost the most, {shares.max():.0%} of its answers." if len(shares) > 1 else "")
     )
     if has_people and MEAN_ONLY in set(answers["status"]) and answers["single"].any():
@@ -124,11 +129,11 @@ def _people(people: pd.DataFrame, cells: Cells, settings: QuestionnaireSettings,
 def _evidence(answers: pd.DataFrame, grid: ItemGrid, findings: Findings) -> None:
     ladder = findings.tables.get("alignment_pooled_ladder", findings.tables["alignment_ladder"])
     ladder = ladder[(ladder["metric"] == "similarity") & (ladder["model"] != "")]
-    units = "batteries" if grid.has_batteries else "items"
+    units = ("battery", "batteries") if grid.has_batteries else ("item", "items")
     if (fewest := ladder["n_clusters"].min()) < FEW_CLUSTERS:
         findings.warn(
-            f"The evidence is the number of {units}, and some results rest on only {fewest}. Their intervals "
-            "are wide, and no gap between populations can be shown."
+            f"Some results rest on only {counted(fewest, *units)}. Their intervals are wide, and no gap "
+            "between populations can be shown."
         )
     if not grid.has_batteries and any(item.battery for item in grid.questionnaire.items.values()):
         findings.warn(

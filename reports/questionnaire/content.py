@@ -108,9 +108,8 @@ def _ladder(outline: Outline) -> Figure | None:
         if abs(models["nearest"].iloc[0] - models["others"].iloc[0]) < 1e-9:
             rungs = rungs[rungs["predictor"] != "nearest"]
         rows = pd.concat([_ends(models, _MOST_ROWS // len(sets)), rungs])
-        title = ", ".join(
-            filter(None, [str(way)[:1].upper() + str(way)[1:], f"{models['n'].iloc[0]:,} cells"])
-        )
+        asked = str(way) or ("" if (ladder["way"] == "").all() else "population named")
+        title = ", ".join(filter(None, [asked[:1].upper() + asked[1:], f"{models['n'].iloc[0]:,} cells"]))
         panels.append((title, rows.sort_values("estimate", ascending=False, kind="stable")))
     cut = part_shown(sum((rows["model"] != "").sum() for _, rows in panels), len(outline.steps))
     return Figure(

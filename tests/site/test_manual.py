@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from browser import open_page
 from map_answers import saved, wide_answers
 from site_checks import check_site
 
@@ -51,9 +52,17 @@ def test_the_commands_write_what_the_manual_says(folder):
         assert (folder / name).stat().st_size
 
 
-@pytest.mark.parametrize("site", ["out", "mine"])
+@pytest.mark.parametrize("site", ["out", "mine", "five"])
 def test_every_page_is_sound(folder, site):
     check_site(folder / site / "site")
+
+
+def test_the_browser_of_items_sets_the_model_beside_people(folder):
+    with open_page(folder / "five/site/alignment-items.html") as opened:
+        opened.page.get_by_label("Population").select_option(label="Japan")
+        opened.page.get_by_role("searchbox").last.fill("waiters")
+        bars = opened.page.locator(".item .bar").all_inner_texts()
+    assert bars == ["People 3%", "Model 10%", "People 13%", "Model 20%", "People 83%", "Model 70%"]
 
 
 def test_the_example_has_every_audit_but_the_survey_and_says_that_it_is_recorded(folder):
