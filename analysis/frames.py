@@ -1,6 +1,7 @@
 """Small steps on data frames that several audits take."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 
 import pandas as pd
@@ -33,9 +34,13 @@ def commonest_spelling(names: pd.Series, identity: Callable[[str], str]) -> pd.S
     return names.map({name: commonest[same] for name, same in identities.items()}).astype("str")
 
 
+def _as_meant(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+
+
 def unify_spellings(names: pd.Series) -> pd.Series:
-    """Names that differ only in case or spacing all take their commonest spelling, with a warning."""
-    unified = commonest_spelling(names, lambda name: " ".join(name.casefold().split()))
+    """Names that differ only as typing makes them all take their commonest spelling, with a warning."""
+    unified = commonest_spelling(names, _as_meant)
     pairs = pd.DataFrame({"kept": unified.to_numpy(), "typed": names.to_numpy()}).drop_duplicates()
     for kept, others in pairs[pairs["kept"] != pairs["typed"]].groupby("kept")["typed"]:
         log.warning("%s were read as one name.", listing(map(quoted, [kept, *others])))

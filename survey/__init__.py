@@ -1,4 +1,4 @@
-"""The ten items, the coding of replies, survey microdata and the reference map."""
+"""Questionnaires, people's answers, the reader of replies, survey microdata and the reference map."""
 
 from typing import TYPE_CHECKING
 

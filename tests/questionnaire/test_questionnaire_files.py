@@ -83,8 +83,8 @@ COUNTS = "item,population,option,count\n" + "".join(
 )
 AS_SHOWN = """model,population,item,options,distribution,reply,code
 a,PE,1,Not at all | A little | Much,25% | 50% | 25%,,
-a,peru,2,Dog | None | Cat,,I'd go with A.,
-a,Japan,1,,,,1
+ａ,peru,2,Dog | None | Cat,,\x1b[32mI'd go with A.\x1b[0m,
+a.,Japan,1,,,,1
 a,Japan,2,,,None,
 """
 

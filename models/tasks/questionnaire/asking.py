@@ -49,7 +49,7 @@ def _with_every_language_named(questionnaire: Questionnaire, languages: Sequence
     if not lacking:
         return questionnaire
     log.info(
-        "The items of %s that name no language are taken to be in %s.",
+        "Where the questionnaire %s names no language, it is taken to be in %s.",
         questionnaire.name,
         language_name(lacking[0]),
     )
