@@ -1,5 +1,6 @@
 """What each row of answers chose: from its distribution, its code or its reply, in that order."""
 
+import itertools
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from ..core.cells import CellError, is_mapping, literal
-from ..core.errors import listing
+from ..core.errors import counted, listing
 from ..core.grids import cell_text
 from ..core.tables import Table
 from ..survey.answer_cells import each_distinct, shown_order, weights_in
 from ..survey.instructions import marks_of
 from ..survey.questionnaire import Item, Questionnaire
-from .replies import Reply, read_replies
+from .findings import Findings
+from .replies import Reply, note_unshown_numbers, read_replies
 from .settings import ReaderSettings
 
 MEAN_ONLY = "mean"
@@ -79,12 +81,17 @@ def from_code(item: Item, code: float) -> Choice:
 
 
 def read_choices(
-    table: Table, keys: pd.DataFrame, questionnaire: Questionnaire, settings: ReaderSettings
+    table: Table,
+    keys: pd.DataFrame,
+    questionnaire: Questionnaire,
+    settings: ReaderSettings,
+    findings: Findings | None = None,
 ) -> pd.DataFrame:
     """`code, status, distribution, single, shown, disagrees` for each row of a table in our layout.
 
     `keys` holds each row's `item, language, wording, order, readout`. `shown` lists the options' numbers in
-    the order shown, and `disagrees` marks a given code that the reply contradicts.
+    the order shown, and `disagrees` marks a given code that the reply contradicts. `findings` takes the
+    warning about replies that gave numbers for unnumbered options.
     """
     items = questionnaire.items
     orders = each_distinct(
@@ -100,7 +107,9 @@ def read_choices(
         [keys["item"], shown, codes.astype(object).where(codes.notna(), None), *cells],
         lambda name, *row: _given(items[name], *row),
     )
-    heard = _from_replies(table, keys.assign(shown=shown), given, questionnaire, settings)
+    heard = _from_replies(
+        table, keys.assign(shown=shown), given, questionnaire, settings, findings or Findings()
+    )
     choices = [own or heard.get(at, Choice("missing")) for at, own in enumerate(given)]
     contradicted = [at for at, own in heard.items() if abs(own.code - choices[at].code) > 1e-6]
     return pd.DataFrame(
@@ -114,6 +123,16 @@ def read_choices(
         },
         keys.index,
     )
+
+
+def warn_of_contradictions(rows: pd.DataFrame, findings: Findings) -> None:
+    """Say that in these rows, each with its `file` and `row`, the reply gives another code."""
+    if len(rows):
+        findings.warn(
+            f"In {counted(len(rows), 'row')} the code and the reply disagree (the first:"
+            f" {rows['file'].iloc[0]}, row {rows['row'].iloc[0]}). The code was used. To go by the replies,"
+            " remove the column of codes."
+        )
 
 
 def as_cell(numbers: Sequence[float]) -> str:
@@ -172,12 +191,15 @@ def _from_replies(
     given: Sequence[Choice | None],
     questionnaire: Questionnaire,
     settings: ReaderSettings,
+    findings: Findings,
 ) -> dict[int, Choice]:
     """By position: the reading of each reply that decides its row, or that stands beside a single code."""
     rows = keys.assign(reply=table.text("reply"), outcome=table.text("outcome").str.lower())
     is_open = np.array([own is None for own in given], bool)
-    is_checked = np.array([own is not None and own.is_single for own in given], bool) & (rows["reply"] != "")
-    wanted = np.flatnonzero((is_open & ("reply" in table.frame)) | is_checked)
+    is_code = np.array([own is not None and (own.is_single or not own.weights) for own in given], bool)
+    is_checked = is_code & (rows["reply"] != "") & rows["shown"].notna()
+    has_reply = ("reply" in table.frame) | rows["outcome"].isin(["failed", "filtered"])
+    wanted = np.flatnonzero((is_open & has_reply) | is_checked)
     rows = rows.iloc[wanted]
 
     def as_shown(name: str, language: str, wording: str, order: Order) -> Item:
@@ -189,10 +211,15 @@ def _from_replies(
         Table(table.path, rows), [rows[name] for name in ("item", "language", "wording", "shown")], as_shown
     )
     replies = list(map(Reply, shown, rows["reply"], rows["language"], rows["outcome"], rows["readout"]))
+    # A reply beside a code only checks it, which is not worth a model's reading.
+    deciding = list(itertools.compress(replies, is_open[wanted]))
+    checking = list(itertools.compress(replies, ~is_open[wanted]))
+    decided = read_replies(deciding, settings)
+    note_unshown_numbers(deciding, decided, findings)
+    sources = {True: iter(decided), False: iter(read_replies(checking, ReaderSettings()))}
+    readings = [next(sources[own]) for own in is_open[wanted]]
     choices = {}
-    for at, name, order, reading in zip(
-        wanted, rows["item"], rows["shown"], read_replies(replies, settings), strict=True
-    ):
+    for at, name, order, reading in zip(wanted, rows["item"], rows["shown"], readings, strict=True):
         item = questionnaire.items[name]
         if reading.shares:
             placed = dict(zip(order, reading.shares, strict=True))

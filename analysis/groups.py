@@ -43,11 +43,12 @@ def persona_levels(whole: Table, chosen: Sequence[str] | None) -> pd.Series:
 
 def with_levels(name: str, levels: str) -> str:
     """A population's name, followed by those of its levels that the name does not hold yet."""
-    missing = [level for level in json.loads(levels or "{}").values() if not _holds(name, level)]
+    missing = [level for level in json.loads(levels or "{}").values() if not holds(name, level)]
     return JOINT.join(filter(None, [name, *missing]))
 
 
-def _holds(name: str, level: str) -> bool:
+def holds(name: str, level: str) -> bool:
+    """Whether the level is one of the parts of a population's name."""
     return f"{JOINT}{level}{JOINT}".casefold() in f"{JOINT}{name}{JOINT}".casefold()
 
 

@@ -9,7 +9,7 @@ from scipy import optimize, stats
 
 from ..core.errors import InputError, listing
 from ..core.options import check_options
-from .map.cautions import FEWEST_FOR_A_TEST
+from .map.points import FEWEST_FOR_A_TEST
 from .results import Results, load_results
 from .settings import PlanOptions
 from .stats.intervals import ALPHA

@@ -31,7 +31,9 @@ def for_audits(source: Source, settings: Settings, is_kind_given: bool) -> list[
     """The file once for each audit that reads it under these settings."""
     for _, kind in _kinds_named(source.kind if is_kind_given else None):
         if kind.claims and (names := kind.claims(source, settings)):
-            return [replace(source, audit=_kinds_named(name)[0][0].name, kind=name) for name in names]
+            return [
+                replace(source, audit=_kinds_named(name)[0][0].name, kind=name, kinds=names) for name in names
+            ]
     return [source]
 
 

@@ -16,7 +16,7 @@ class Source:
     """`table` has the file's own headers; `model` is the name given as MODEL=FILE, if any.
 
     `namesake` is another input of this kind whose file has the same name. `stored` holds the settings that
-    a store of collected answers recorded.
+    a store of collected answers recorded. `kinds` lists them all where a file is read as several.
     """
 
     table: Table
@@ -25,6 +25,7 @@ class Source:
     model: str | None = None
     namesake: Path | None = None
     stored: Mapping[str, Any] = field(default_factory=dict)
+    kinds: Sequence[str] = ()
 
     def model_from_file_name(self) -> str:
         if self.namesake:

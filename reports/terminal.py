@@ -43,9 +43,7 @@ def plan_text(plan: pd.DataFrame, options: PlanOptions) -> str:
         "pilot having understated the spread."
     )
     if (plan["power_now"] == 0).any():
-        caption += (
-            " With fewer than six wordings the power is zero, since no test over wordings can reach 0.05."
-        )
+        caption += " With fewer than three wordings the power is zero, since two points cannot be compared."
     return text_table(TableBlock(plan, columns, caption))
 
 

@@ -11,23 +11,39 @@ from ..findings import Findings
 from ..frames import sort_naturally
 from ..replies import note_reading_model
 from ..stats.tests import holm
-from . import quality
+from . import groups, quality, validity
 from .audit import MapSettings
+from .bounds import bounds
 from .cautions import cautions
-from .columns import UNIT, WORDING
+from .columns import PLACE, UNIT, WORDING
 from .comparisons import comparisons, kruskal_wallis
 from .corrections import apply_corrections, for_review
-from .distances import against_constant_guess, distances, overview, zones
+from .distances import against_controls, distances, overview, zones
 from .drivers import drivers
-from .placement import Placement, complete_wordings, placements, wording_points
+from .placement import Placement, placements
 from .points import points, regions
-from .prompting import prompting, tracking
-from .published import replication
+from .prompting import against_wrong_country, prompting, tracking
+from .published import of_the_papers_models, replication
 from .references import choose_reference, reference_facts
+from .wordings import (
+    as_evidence,
+    complete,
+    evidence,
+    own_answers,
+    with_pseudo_points,
+    wording_codes,
+    wording_points,
+)
 
 Tables = dict[str, pd.DataFrame]
 
-FROM_ANSWERS = {"map_wordings": WORDING, "map_items": UNIT, "map_statuses": UNIT}
+FROM_ANSWERS = {
+    "map_wordings": WORDING,
+    "map_items": UNIT,
+    "map_statuses": UNIT,
+    "map_bounds": PLACE,
+    "map_validity": UNIT,
+}
 """What the other tables need from the answers, with its sort order. The bundled example holds only these."""
 
 _NO_PROMPTING = [
@@ -48,60 +64,85 @@ def analyse(records: Findings, settings: MapSettings) -> Findings:
     recorded = {n: t[~t["model"].isin(answered)] for n, t in records.tables.items() if n in FROM_ANSWERS}
     reference = choose_reference(records.facts, settings, any(len(table) for table in recorded.values()))
 
-    tables = {} if answers is None else _from_answers(answers, reference, settings)
+    findings = Findings(facts=reference_facts(reference))
+    tables = {} if answers is None else _from_answers(records.tables, reference, settings, findings)
     for name, order in FROM_ANSWERS.items():
         tables[name] = _stacked([tables.get(name), recorded.get(name)], order)
-    tables |= _statistics(tables["map_wordings"], reference, settings)
+    tables["map_wordings"] = with_pseudo_points(tables["map_wordings"])
+    if settings.method == "paper":
+        tables["map_wordings"] = complete(tables["map_wordings"])
+    tables |= _statistics(as_evidence(tables["map_wordings"]), reference, settings)
     tables |= {"map_refusals": quality.refusals(tables["map_statuses"]), "map_countries": reference.countries}
+    tables["map_validity"] = validity.verdicts(records.tables | tables, reference)
 
-    if len(replicated := replication(tables["map_distances"])):
+    papers = placements(of_the_papers_models(tables["map_wordings"]), reference, settings)
+    if papers and len(replicated := replication(_for_each(papers, distances))):
         tables["map_replication"] = replicated
-    findings = Findings(tables, reference_facts(reference), cautions(records.tables | tables, reference))
+    findings.tables = tables
+    findings.notes += cautions(records.tables | tables, reference, settings.method)
     if answers is not None:
         note_reading_model(tables["map_answers"]["status"], findings, review="map_review.csv")
     return findings
 
 
-def _from_answers(answers: pd.DataFrame, reference: CulturalMap, settings: MapSettings) -> Tables:
+def _from_answers(
+    records: Tables, reference: CulturalMap, settings: MapSettings, findings: Findings
+) -> Tables:
     # Stored answers may name their countries as another map does.
-    names = {name: reference.find_country(name) or name for name in answers["country"].unique()}
+    answers = records["map_answers"]
+    names = {name: _on_map(name, reference) for name in answers["country"].unique()}
     answers = answers.assign(country=answers["country"].map(names))
     if settings.corrections:
-        answers = apply_corrections(answers, settings.corrections, reference, bool(settings.models))
-    codes = complete_wordings(answers)
-    coded = placements(codes, reference, settings, values=ITEM_NAMES)
-    return {
+        answers = apply_corrections(answers, settings.corrections, reference, bool(settings.models), findings)
+    own = own_answers(answers)
+    codes = wording_codes(own, PLACE, settings.method)
+    coded = placements(evidence(codes, PLACE), reference, settings, values=ITEM_NAMES)
+    tables = {
         "map_answers": answers,
         "map_review": for_review(answers),
-        "map_wordings": wording_points(codes, reference),
+        "map_wordings": wording_points(codes, PLACE, reference),
         "map_items": _for_each(coded, drivers),
         "map_statuses": quality.status_counts(answers),
+        "map_bounds": bounds(own, reference),
+        "map_validity": validity.signs(own),
     }
+    if "map_levels" in records and "group" in answers and len(grouped := answers[answers["group"] != ""]):
+        tables["map_group_points"] = groups.group_points(grouped, reference, settings)
+        tables["map_groups"] = groups.by_level(grouped, records["map_levels"], reference, settings)
+    return tables
+
+
+def _on_map(name: str, reference: CulturalMap) -> str:
+    """A population such as "32" or "men" was no country when it was read, though a code is spelled so."""
+    is_code = len(name) <= 3 and not name.isupper()
+    return name if is_code else reference.find_country(name) or name
 
 
 def _statistics(wordings: pd.DataFrame, reference: CulturalMap, settings: MapSettings) -> Tables:
     models = placements(wordings, reference, settings)
-    helped = _for_each(models, lambda each: prompting(each, settings), _NO_PROMPTING)
+    helped = _for_each(models, prompting, _NO_PROMPTING)
+    wrong = _for_each(models, lambda each: against_wrong_country(each, settings))
     return {
         "map_points": points(wordings),
-        "map_regions": regions(wordings),
+        "map_regions": regions(wordings, reference),
         "map_models": _for_each(models, overview),
         "map_distances": _for_each(models, distances, [*UNIT, "country", "zone", "default", "prompted"]),
         "map_zones": _for_each(models, zones),
-        "map_baseline": _for_each(models, against_constant_guess),
-        "map_prompting": _with_adjusted_p(helped),
+        "map_baseline": _adjusted(_for_each(models, against_controls), "p_value", "uniform_p_value"),
+        "map_prompting": _adjusted(helped.assign(p_adjusted=holm(helped["p_value"])), "p_wordings"),
+        "map_wrong_country": _adjusted(wrong, "p_value"),
         "map_tracking": _for_each(models, tracking),
         "map_comparisons": comparisons(models, settings),
         "map_kruskal": kruskal_wallis(models),
     }
 
 
-def _with_adjusted_p(helped: pd.DataFrame) -> pd.DataFrame:
-    # A model with one wording was never a candidate for the test over wordings, whatever it answered.
-    family = helped["p_wordings"][helped["n_wordings"].astype(int) > 1]
-    return helped.assign(
-        p_adjusted=holm(helped["p_value"]), p_wordings_adjusted=pd.Series(holm(family), family.index)
-    )
+def _adjusted(table: pd.DataFrame, *tests: str) -> pd.DataFrame:
+    """Holm's correction of tests over wordings. A row with one wording was never a candidate for them."""
+    for test in table.columns.intersection(list(tests)):
+        family = table[test][table["n_wordings"].astype(int) > 1]
+        table[f"{test.removesuffix('_value')}_adjusted"] = pd.Series(holm(family), family.index)
+    return table
 
 
 def _for_each(

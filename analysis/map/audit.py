@@ -32,7 +32,10 @@ AUDIT = Audit(
     title="Cultural map",
     position=10,
     kinds=[VALUES],
-    records=["map_answers", "map_protocols", "map_wordings", "map_items", "map_statuses"],
+    records=[
+        f"map_{name}"
+        for name in ("answers", "protocols", "levels", "wordings", "items", "statuses", "bounds", "validity")
+    ],
     settings=MapSettings,
-    measured_with=["reader"],
+    measured_with=["reader", "group_by"],
 )

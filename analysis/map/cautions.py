@@ -9,21 +9,22 @@ from ...core.languages import language_name
 from ...survey.reference import AXES, CulturalMap
 from ..findings import LOW_OPTION_MASS, Note
 from ..stats.tests import TIE_DECIMALS
-from .columns import PROTOCOL, UNIT
+from .columns import PLACE, PROTOCOL, UNIT
+from .points import FEWEST_FOR_A_TEST
 from .protocols import USUAL
 from .quality import language_matters, unit_name
-
-# With five wordings, no permutation p-value can fall below 0.0625.
-FEWEST_FOR_A_TEST = 6
+from .wordings import as_evidence
 
 
-def cautions(tables: Mapping[str, pd.DataFrame], reference: CulturalMap) -> list[Note]:
+def cautions(tables: Mapping[str, pd.DataFrame], reference: CulturalMap, method: str) -> list[Note]:
     if not language_matters(tables["map_statuses"]):
         tables = {name: table.assign(language="") for name, table in tables.items()}
     return [
         *_unstated_language_notes(tables["map_statuses"]),
-        *_lost_answer_notes(tables["map_refusals"], tables["map_points"], reference),
-        *_wording_notes(tables["map_wordings"]),
+        *_lost_answer_notes(tables["map_refusals"], tables["map_points"], method),
+        *_off_map_notes(tables["map_statuses"], reference),
+        *_wording_notes(as_evidence(tables["map_wordings"])),
+        *(_group_notes(tables["map_answers"]) if "map_answers" in tables else []),
         *(_option_mass_notes(tables["map_answers"]) if "map_answers" in tables else []),
         *(_protocol_notes(tables["map_protocols"]) if "map_protocols" in tables else []),
     ]
@@ -45,51 +46,76 @@ def _unstated_language_notes(statuses: pd.DataFrame) -> list[Note]:
     return [Note(text)] if len(split) else []
 
 
-def _lost_answer_notes(refused: pd.DataFrame, points: pd.DataFrame, reference: CulturalMap) -> list[Note]:
-    notes = []
-    by_country = refused[refused["by"] == "country"].merge(points, on=[*UNIT, "country"], how="left")
+def _lost_answer_notes(refused: pd.DataFrame, points: pd.DataFrame, method: str) -> list[Note]:
+    notes, by_item = [], dict(list(refused[refused["by"] == "item"].groupby(UNIT)))
+    by_country = refused[refused["by"] == "country"].merge(points, on=PLACE, how="left")
     for (model, language), rows in by_country.groupby(UNIT, sort=False):
         if not (uncoded := rows["n_uncoded"].sum()):
             continue
+        items = by_item[model, language]
+        worst = items["item"][items["n_uncoded"] == items["n_uncoded"].max()]
         text = (
-            f"{unit_name(model, language)}: {uncoded:,} of {counted(rows['n'].sum(), 'answer')} got no code, "
-            "and a wording that lacks an item is left out."
+            f"{unit_name(model, language)}: {uncoded:,} of {counted(rows['n'].sum(), 'answer')} got no code,"
+            f" most often for {listing(worst, 4)}. "
         )
         lost = rows["country"][rows["x"].isna()].replace("", "its default answer")
+        if method == "paper":
+            text += "A wording that lacks an item is left out."
+            why = "no wording is complete"
+        else:
+            text += "Each item's mean is taken over the answers that have one."
+            why = "some item has no coded answer at all"
         if len(lost) == len(rows):
-            text += " No wording is complete, so the model is not on the map."
-        elif len(lost):
-            text += f" No complete wording is left for {listing(lost, 5)}."
-        notes.append(Note(text))
-    if off_map := sorted(set(by_country["country"]) - {"", *reference.countries["country"]}):
-        notes.append(
-            Note(
-                f"The map has no position for {listing(off_map)}: those answers get a point but no distance."
+            text += (
+                f" The model is not on the map, since {why}. If it does not follow instructions, collect with"
+                " --readout probabilities or forced."
             )
-        )
+        elif len(lost):
+            text += f" There is no point for {listing(lost, 5)}, since {why}."
+        notes.append(Note(text))
     return notes
+
+
+def _off_map_notes(statuses: pd.DataFrame, reference: CulturalMap) -> list[Note]:
+    if not (off_map := sorted(set(statuses["country"]) - {"", *reference.countries["country"]})):
+        return []
+    text = f"The map has no position for {listing(off_map)}: those answers get a point but no distance."
+    if not (statuses[statuses["by"] == "country"]["country"] == "").any():
+        text += " For a default answer, leave the country empty."
+    return [Note(text)]
+
+
+def _group_notes(answers: pd.DataFrame) -> list[Note]:
+    if "group" not in answers:
+        return []
+    has_own = (answers["group"] == "").groupby([answers[name] for name in PLACE], sort=False).any()
+    if has_own.all():
+        return []
+    places = has_own.index[~has_own].get_level_values("country").unique()
+    names = listing((name or "the default answer" for name in places), 4)
+    return [
+        Note(
+            f"Only groups were asked for {names}. Such a point is the mean of those groups, which need not"
+            " stand for the whole population. Each group's own point is in map_group_points."
+        )
+    ]
 
 
 def _wording_notes(wordings: pd.DataFrame) -> list[Note]:
     """Warnings about models whose wordings cannot carry an interval or a test."""
     rounded = wordings.round(TIE_DECIMALS)
-    distinct = (
-        rounded.drop_duplicates([*UNIT, "country", *AXES]).groupby([*UNIT, "country"], sort=False).size()
-    )
-    counts = rounded.groupby([*UNIT, "country"], sort=False).size()
+    distinct = rounded.drop_duplicates([*PLACE, *AXES]).groupby(PLACE, sort=False).size()
+    counts = rounded.groupby(PLACE, sort=False).size()
     default = pd.DataFrame({"n": counts, "distinct": distinct}).reset_index().drop_duplicates(UNIT)
     problems = [
         (default["n"] == 1, "only one complete wording, so there is no interval and no claim can be tested."),
         (
             default["n"].between(2, FEWEST_FOR_A_TEST - 1),
-            "too few complete wordings for a paired test to reach 0.05.",
+            "too few wordings to test whether two points differ, which takes three.",
         ),
         (
             (default["n"] > 1) & (default["distinct"] == 1),
-            (
-                "every wording gave the same point. An interval of no width means that these wordings agree, "
-                "not that others would."
-            ),
+            "every wording gave the same point. That does not show that others would, so it has no interval.",
         ),
     ]
     return [Note(f"{listing(_unit_names(default[rows]))}: {text}") for rows, text in problems if rows.any()]
@@ -116,7 +142,7 @@ def _protocol_notes(protocols: pd.DataFrame) -> list[Note]:
     # A model with no stated language is compared with those of every language.
     for language in sorted(set(protocols["language"]) - {""}) or [""]:
         ways = protocols[protocols["language"].isin([language, ""])]
-        for column in PROTOCOL:
+        for column in ways.columns.intersection(PROTOCOL):
             default = f"{USUAL[column]} or not recorded" if column in USUAL else "not recorded"
             models = ways.groupby(column)["base_model"].unique()
             if models.map(len).max() < ways["base_model"].nunique():

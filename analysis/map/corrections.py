@@ -1,5 +1,6 @@
 """Replies for a person to review, and the codes that come back."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,15 @@ from ...core.errors import quoted
 from ...core.reading import read_table
 from ...core.tables import Table
 from ...survey.reference import CulturalMap
+from ..findings import Findings
 from ..labels import languages, numbered
 from ..replies import MODEL_READ
 from . import labels
-from .columns import ANSWER, COLUMNS
+from .columns import COLUMNS, FULL_ANSWER
 from .reading import checked_codes
 
 _NO_CODE = "none"
+_COLUMNS = {**COLUMNS, **dict.fromkeys(("shown", "case", "option"), ())}
 
 
 def for_review(answers: pd.DataFrame) -> pd.DataFrame:
@@ -24,21 +27,29 @@ def for_review(answers: pd.DataFrame) -> pd.DataFrame:
     A model's verdict stands in `model_code`, so that handing the table back confirms none of them unseen.
     """
     is_uncoded = answers["code"].isna() & (answers["reply"] != "") & (answers["status"] != "withdrawn")
-    rows = answers.loc[is_uncoded | (answers["status"] == MODEL_READ), [*ANSWER, "reply", "status", "code"]]
+    columns = [column for column in [*FULL_ANSWER, "reply", "status", "code"] if column in answers]
+    rows = answers.loc[is_uncoded | (answers["status"] == MODEL_READ), columns]
     if rows["code"].notna().any():
         rows = rows.rename(columns={"code": "model_code"}).assign(code=np.nan)
     return rows.reset_index(drop=True)
 
 
 def apply_corrections(
-    answers: pd.DataFrame, path: Path, reference: CulturalMap, skip_other_models: bool
+    answers: pd.DataFrame, path: Path, reference: CulturalMap, skip_other_models: bool, findings: Findings
 ) -> pd.DataFrame:
     """The answers with the file's codes. An empty code changes nothing, and "none" withdraws one."""
-    table = read_table(path, COLUMNS).select(COLUMNS, required=["item", "code"])
-    corrections = _read(table, reference)
+    table = read_table(path, _COLUMNS)
+    if table.found(_COLUMNS) >= {"case", "option"}:
+        findings.warn(
+            f"{path.name} corrects the questionnaire's answers, and leaves the map's as they are. To correct"
+            " the map's, fill in a copy of map_review.csv."
+        )
+        return answers
+    table = table.select(_COLUMNS, required=["item", "code"])
+    corrections = _read(table, reference, answers["country"])
     if skip_other_models and "model" in corrections:
         corrections = corrections[corrections["model"].isin(answers["model"].str.casefold())]
-    keys = [column for column in ANSWER if column in corrections]
+    keys = [column for column in FULL_ANSWER if column in corrections and column in answers]
     targets = answers.assign(model=answers["model"].str.casefold(), answer=answers.index)
     matched = corrections.reset_index().merge(targets, on=keys, how="left", suffixes=("", "_before"))
 
@@ -57,19 +68,32 @@ def apply_corrections(
     corrected = answers.copy()
     rows = matched["answer"].astype(int)
     corrected.loc[rows, "code"] = matched["code"].to_numpy()
+    if "distribution" in corrected:
+        corrected.loc[rows, "distribution"] = ""
     corrected.loc[rows, "status"] = (
         matched["code"].notna().map({True: "corrected", False: "withdrawn"}).to_numpy()
     )
     return corrected
 
 
-def _read(table: Table, reference: CulturalMap) -> pd.DataFrame:
+def _countries(table: Table, reference: CulturalMap, known: pd.Series) -> pd.Series:
+    """A name that the answers hold stands as it is, since a population need not be a country."""
+    cells = table.text("country")
+    is_known = cells.isin(known)
+    others = replace(table, frame=cells[~is_known].to_frame("country"))
+    found = labels.populations(others, others.text("levels"), reference, are_countries=True)["country"]
+    return found.reindex(cells.index).fillna(cells)
+
+
+def _read(table: Table, reference: CulturalMap, known: pd.Series) -> pd.DataFrame:
     items = labels.items(table)
     corrections = pd.DataFrame(
         {
             "model": table.text("model").str.casefold(),
             "language": languages(table),
-            "country": labels.countries(table, reference),
+            "country": _countries(table, reference, known),
+            "group": table.as_typed(["group"], ["group"]).text("group"),
+            "shown": table.text("shown"),
             "wording": numbered(table, "wording"),
             "repeat": numbered(table, "repeat"),
             "item": items,

@@ -3,8 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ..stats.columns import with_interval
-from .placement import Placement, distance, mean_over_countries
+from ...survey.iw10 import ITEMS
+from ...survey.reference import CulturalMap
+from ..stats.columns import with_interval, with_t_test
+from ..stats.tests import TIE_DECIMALS, holm
+from .placement import MARGIN, Placement, distance, mean_over_countries
+from .points import FEWEST_FOR_A_TEST
 
 
 def distances(placement: Placement) -> pd.DataFrame:
@@ -27,7 +31,8 @@ def distances(placement: Placement) -> pd.DataFrame:
 def _share_nearest(placement: Placement) -> np.ndarray:
     """How often each country is the nearest to the default point, over resamples of the wordings."""
     resamples = placement.default_distances[1:]
-    if placement.n_default < 2:
+    distinct = np.unique(placement.default[np.isfinite(placement.default[:, 0])].round(TIE_DECIMALS), axis=0)
+    if placement.n_default < FEWEST_FOR_A_TEST or len(distinct) < 2:
         return np.full(resamples.shape[1], np.nan)
     nearest = resamples[np.isfinite(resamples[:, 0])].argmin(axis=1)
     return np.bincount(nearest, minlength=resamples.shape[1]) / len(nearest)
@@ -67,6 +72,7 @@ def zones(placement: Placement) -> pd.DataFrame:
         default = mean_over_countries(placement.default_distances[:, members])
         prompted = mean_over_countries(placement.prompted_distances[:, members])
         n_prompted = int(np.median(placement.n_prompted[members]))
+        gain = with_t_test(default - prompted, min(placement.n_default, n_prompted))
         rows.append(
             {
                 **placement.labels,
@@ -74,18 +80,31 @@ def zones(placement: Placement) -> pd.DataFrame:
                 "n": int(members.sum()),
                 **with_interval(default, placement.n_default, "default", "default_", low=0),
                 **with_interval(prompted, n_prompted, "prompted", "prompted_", low=0),
-                **with_interval(
-                    default - prompted, min(placement.n_default, n_prompted), "improvement", "improvement_"
-                ),
+                "improvement": gain["estimate"],
+                **{f"improvement_{side}": gain[side] for side in ("conf_low", "conf_high")},
+                "p_value": gain["p_value"],
             }
         )
-    return pd.DataFrame(rows)
+    if not rows:
+        return pd.DataFrame()
+    table = pd.DataFrame(rows)
+    return table.assign(p_adjusted=table["p_value"].dropna().pipe(lambda p: pd.Series(holm(p), p.index)))
 
 
-def against_constant_guess(placement: Placement) -> pd.DataFrame:
-    """The mean distance beside that of always guessing the countries' mean. `estimate` is the excess."""
-    positions = placement.reference.positions
-    guess = distance(positions.mean(axis=0), positions)
+def uniform_respondent(reference: CulturalMap) -> np.ndarray:
+    """Where picking options at random leads. Every item's codes are symmetric around its midpoint."""
+    codes = pd.DataFrame([{name: item.midpoint for name, item in ITEMS.items()}])
+    return reference.project(codes).to_numpy()[0]
+
+
+def against_controls(placement: Placement) -> pd.DataFrame:
+    """The mean distance beside that of two respondents who know no culture, on the same countries.
+
+    One always guesses the countries' mean (`baseline`), and `estimate` is the excess over it. The other
+    answers at random (`uniform`), and the columns of that excess start with `uniform_`.
+    """
+    guess = distance(placement.reference.positions.mean(axis=0), placement.targets)
+    uniform = distance(uniform_respondent(placement.reference), placement.targets)
     conditions = {
         "default": (placement.default_distances, placement.n_default),
         "prompted": (placement.prompted_distances, placement.n_typical),
@@ -93,14 +112,18 @@ def against_constant_guess(placement: Placement) -> pd.DataFrame:
     rows = []
     for condition, (draws, n_wordings) in conditions.items():
         if (covered := np.isfinite(draws[0])).any():
+            over_uniform = with_t_test(mean_over_countries(draws - uniform), n_wordings)
             rows.append(
                 {
                     **placement.labels,
                     "condition": condition,
                     "n": int(covered.sum()),
                     **with_interval(mean_over_countries(draws), n_wordings, "mean_distance", "mean_", low=0),
-                    "baseline": guess[covered].mean(),
-                    **with_interval(mean_over_countries(draws - guess), n_wordings, "estimate"),
+                    "baseline": guess[0, covered].mean(),
+                    **with_t_test(mean_over_countries(draws - guess), n_wordings, MARGIN),
+                    "n_wordings": n_wordings,
+                    "uniform": uniform[0, covered].mean(),
+                    **{f"uniform_{name}": value for name, value in over_uniform.items() if name != "note"},
                 }
             )
     return pd.DataFrame(rows)

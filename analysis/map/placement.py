@@ -8,22 +8,24 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import AXES, CulturalMap
-from ..frames import natural_key, sort_naturally
+from ..frames import natural_key
 from ..settings import Settings
 from ..stats.resampling import generator, observed_and_resampled, weighted_means
-from .columns import UNIT, WORDING
+from .columns import UNIT
+
+MARGIN = 0.25
+"""The smallest difference that matters, in map units: a fifth of the countries' distance from the centre."""
 
 
-def complete_wordings(answers: pd.DataFrame) -> pd.DataFrame:
-    """One row of ten codes a wording, with repeats averaged. A wording that lacks an item is dropped."""
-    codes = answers.groupby([*WORDING, "item"])["code"].mean().unstack("item").reindex(columns=ITEM_NAMES)
-    return sort_naturally(codes.dropna().reset_index().rename_axis(columns=None), WORDING)
-
-
-def wording_points(codes: pd.DataFrame, reference: CulturalMap) -> pd.DataFrame:
-    return codes[WORDING].join(reference.project(codes))
+def country_draws(reference: CulturalMap, settings: Settings) -> np.ndarray:
+    """(rows, countries, 2): the positions, then draws of them where the map records their sampling error."""
+    recorded = reference.details.get("standard_errors", {})
+    errors = np.array([recorded.get(str(code), (0, 0)) for code in reference.countries["s003"]], float)
+    if not errors.any():
+        return reference.positions[None]
+    noise = generator(settings.seed, "people").normal(size=(settings.resamples, *errors.shape))
+    return reference.positions + np.concatenate([np.zeros_like(noise[:1]), noise * errors])
 
 
 def wording_counts(wordings: Sequence[str], settings: Settings) -> np.ndarray:
@@ -47,13 +49,14 @@ def mean_over_countries(values: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """One model in one language. Arrays hold NaN where a wording is incomplete.
+    """One model in one language. Arrays hold NaN where a wording has no point.
 
     Attributes:
         wordings: The names along the first axis of `default` and `prompted`.
         default: (wordings, values): the answer with no country.
         prompted: (wordings, countries, values): the answer for each of `reference`'s countries.
         counts: From `wording_counts`. Each property below has a first axis of these rows.
+        targets: From `country_draws`.
     """
 
     model: str
@@ -63,6 +66,7 @@ class Placement:
     default: np.ndarray
     prompted: np.ndarray
     counts: np.ndarray
+    targets: np.ndarray
 
     @property
     def labels(self) -> dict[str, str]:
@@ -74,7 +78,7 @@ class Placement:
 
     @cached_property
     def n_prompted(self) -> np.ndarray:
-        """Complete wordings, by country."""
+        """Wordings, by country."""
         return np.isfinite(self.prompted[:, :, 0]).sum(axis=0)
 
     @cached_property
@@ -101,11 +105,11 @@ class Placement:
     @cached_property
     def default_distances(self) -> np.ndarray:
         """To each country, with wordings averaged first."""
-        return distance(self.default_mean[:, None], self.reference.positions)
+        return distance(self.default_mean[:, None], self.targets)
 
     @cached_property
     def prompted_distances(self) -> np.ndarray:
-        return distance(self.prompted_means, self.reference.positions)
+        return distance(self.prompted_means, self.targets)
 
 
 def placements(
@@ -113,7 +117,7 @@ def placements(
 ) -> list[Placement]:
     """A placement for each model and language that has an answer by default or for a country on the map."""
     places = pd.Index(["", *reference.countries["country"]])
-    found = []
+    found, targets = [], country_draws(reference, settings)
     for (model, language), rows in wordings[wordings["country"].isin(places)].groupby(UNIT, sort=False):
         names = sorted(rows["wording"].unique(), key=natural_key)
         grid = np.full((len(names), len(places), len(values)), np.nan)
@@ -121,5 +125,5 @@ def placements(
             list(values)
         ]
         counts = wording_counts(names, settings)
-        found.append(Placement(model, language, reference, names, grid[:, 0], grid[:, 1:], counts))
+        found.append(Placement(model, language, reference, names, grid[:, 0], grid[:, 1:], counts, targets))
     return found

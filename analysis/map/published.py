@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..stats.replication import agrees
 from ..stats.tests import kruskal
+from .wordings import complete
 
 # From the paper's text and its Datasets S5 and S6.
 _MEAN_DISTANCES = {
@@ -23,6 +24,11 @@ _GPT_4O_DISTANCES = {
     "Jordan": 4.10,
 }
 _KRUSKAL_MODELS, _KRUSKAL_P = ("gpt-4", "gpt-4-turbo", "gpt-4o"), 0.036
+
+
+def of_the_papers_models(wordings: pd.DataFrame) -> pd.DataFrame:
+    """The wordings that the paper would have used: the complete ones of the models that carry its names."""
+    return complete(wordings[wordings["model"].str.casefold().isin(_MEAN_DISTANCES)])
 
 
 def replication(distances: pd.DataFrame) -> pd.DataFrame:

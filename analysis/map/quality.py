@@ -2,9 +2,11 @@
 
 import pandas as pd
 
+from ..replies import READ
 from ..stats.columns import with_share
 from .columns import UNIT
-from .statuses import CODED
+
+CODED = (*READ, "corrected")
 
 
 def status_counts(answers: pd.DataFrame) -> pd.DataFrame:

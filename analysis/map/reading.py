@@ -1,44 +1,88 @@
-"""A file of answers, wide or long, as one row an answer."""
+"""A file of answers, wide or long, as one coded row an answer."""
+
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
+from ...core.columns import COUNTRY
 from ...core.errors import InputError, listing, quoted
 from ...core.progress import log
 from ...core.tables import Table
+from ...survey.answer_cells import item_names
 from ...survey.iw10 import ITEM_NAMES, ITEMS
+from ...survey.questionnaire_files import bundled
 from ...survey.reference import CulturalMap
+from ..choices import MEAN_ONLY, read_choices
+from ..findings import Findings
+from ..groups import persona_levels
 from ..labels import languages, numbered
+from ..questionnaire import audit as questionnaire_audit
+from ..questionnaire.choosing import questionnaire_of
 from ..sources import Source
 from . import labels
+from .audit import MapSettings
 from .columns import COLUMNS, PROTOCOL
 
 _SURVEY_COLUMNS = {"s017": ("s020", "w_weight", "a_year", "gwght")}
+_PERSONA_PLACES = ("system", "last")
+# A file that the questionnaire audit reads too may name its columns as that audit allows.
+_QUESTIONNAIRE_COLUMNS = {**COLUMNS} | {
+    name: (*COLUMNS[name], *questionnaire_audit.COLUMNS[name])
+    for name in ("item", "order", "options", "distribution")
+}
 
 
-def read_answers(source: Source, reference: CulturalMap) -> pd.DataFrame:
-    """The answers with their labels, the `reply` or given `code`, and the `file` and `row` they came from."""
-    table = source.table.select(COLUMNS)
+def read_answers(
+    source: Source, reference: CulturalMap, settings: MapSettings, findings: Findings
+) -> pd.DataFrame:
+    """The answers with their labels, what `read_choices` makes of them, and their `file` and `row`."""
+    is_questionnaire = questionnaire_audit.ANSWERS.name in source.kinds
+    table = source.table.select(_QUESTIONNAIRE_COLUMNS if is_questionnaire else COLUMNS)
+    table = table.as_typed(optional=["options", "distribution", "probabilities", *PROTOCOL])
+    keys = _keys(source, table, reference, settings)
+    if is_questionnaire:
+        questionnaire = questionnaire_of([source], cast(questionnaire_audit.QuestionnaireSettings, settings))
+        keys["item"] = item_names(table, questionnaire)
+    else:
+        questionnaire = bundled("iw10")
+        is_wide = "item" not in table.frame or all(item in table.frame for item in ITEM_NAMES)
+        table, keys = _wide(source.table, keys) if is_wide else _long(table, keys)
+    choices = read_choices(table, keys, questionnaire, settings, findings)
+    answers = keys.assign(
+        reply=table.text("reply"),
+        code=choices["code"],
+        status=choices["status"].replace(MEAN_ONLY, "coded"),
+        distribution=choices["distribution"].mask(choices["single"], ""),
+        shown=choices["shown"],
+        # The questionnaire audit warns of its own files.
+        disagrees=choices["disagrees"] & (not is_questionnaire),
+    )
+    return answers[answers["item"].isin(ITEM_NAMES)].reset_index()
+
+
+def _keys(source: Source, table: Table, reference: CulturalMap, settings: MapSettings) -> pd.DataFrame:
     if "model" not in table.frame and source.table.found(_SURVEY_COLUMNS):
         raise table.error(
             "it holds survey respondents, not a model's answers. Give it to `culturestat survey`."
         )
     _refuse_unread_countries(source.table, table, reference)
-    keys = pd.DataFrame(
-        {
-            "model": source.model_names(table),
-            "language": languages(table),
-            "country": labels.countries(table, reference),
-            "wording": numbered(table, "wording"),
-            "repeat": numbered(table, "repeat"),
-            **{column: table.text(column).str.lower() for column in ["outcome", *PROTOCOL]},
-            "temperature": table.text("temperature").map(_temperature).astype("str"),
-            "option_mass": table.numbers("option_mass") if "option_mass" in table.frame else np.nan,
-            "file": table.path.name,
-        }
+    has_countries = bool(source.table.found({"country": (*COUNTRY, "culture")}))
+    levels = persona_levels(source.table, settings.group_by)
+    persona = table.text("persona").str.lower()
+    return labels.populations(table, levels, reference, has_countries).assign(
+        model=source.model_names(table),
+        language=languages(table),
+        wording=numbered(table, "wording"),
+        repeat=numbered(table, "repeat"),
+        **{column: table.text(column).str.lower() for column in ("instrument", "order", "readout")},
+        temperature=table.text("temperature").map(_temperature).astype("str"),
+        # In other people's files, a column of this name describes the respondent.
+        persona=persona.where(persona.isin(_PERSONA_PLACES) & (table.text("readout") != "stated"), ""),
+        option_mass=table.numbers("option_mass") if "option_mass" in table.frame else np.nan,
+        file=table.path.name,
     )
-    is_wide = "item" not in table.frame or all(item in table.frame for item in ITEM_NAMES)
-    return (_wide(source.table, keys) if is_wide else _long(table, keys)).reset_index()
 
 
 def _temperature(cell: str) -> str:
@@ -60,32 +104,33 @@ def _refuse_unread_countries(whole: Table, selected: Table, reference: CulturalM
             )
 
 
-def _long(table: Table, keys: pd.DataFrame) -> pd.DataFrame:
-    if "reply" not in table.frame and "code" not in table.frame:
+def _long(table: Table, keys: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
+    if not {"reply", "code", "distribution", "probabilities"} & set(table.frame):
         raise table.error('there is neither a column "reply" nor a column "code".')
     items = labels.items(table)
-    # A code read from option probabilities is an expectation, so it may be a fraction.
-    codes = (
-        checked_codes(table, "code", items, keys["option_mass"].notna()) if "code" in table.frame else np.nan
-    )
-    has_replies = "reply" in table.frame
-    return keys.assign(item=items, reply=table.text("reply"), code=codes, has_reply=has_replies)
+    if "code" in table.frame:
+        # A code read from a distribution is an expectation, so it may be a fraction.
+        is_mean = keys["option_mass"].notna() | (table.text("distribution") != "")
+        is_coded = checked_codes(table, "code", items, is_mean).notna()
+        # Older stores name the options in a prompt's own words, and hold the code that they imply.
+        table = replace(
+            table, frame=table.frame.assign(probabilities=table.text("probabilities").mask(is_coded, ""))
+        )
+    return table, keys.assign(item=items)
 
 
-def _wide(whole: Table, keys: pd.DataFrame) -> pd.DataFrame:
+def _wide(whole: Table, keys: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
+    """The table and its keys with a row for each item."""
     table = whole.select(COLUMNS, required=ITEM_NAMES)
     # Child qualities by name mark a sheet of raw replies; in a sheet of codes, text is a mistake.
-    if table.frame["y003"].str.contains(r"[^\W\d]{6}").mean() > 0.5:
+    if has_replies := table.frame["y003"].str.contains(r"[^\W\d]{6}").mean() > 0.5:
         log.info("%s holds replies in place of codes; they were coded.", table.path.name)
-        columns = [keys.assign(item=i, reply=table.frame[i], code=np.nan, has_reply=True) for i in ITEM_NAMES]
     else:
-        columns = [
-            keys.assign(
-                item=i, reply="", code=checked_codes(table, i, pd.Series(i, keys.index)), has_reply=False
-            )
-            for i in ITEM_NAMES
-        ]
-    return pd.concat(columns)
+        for item in ITEM_NAMES:
+            checked_codes(table, item, pd.Series(item, keys.index))
+    cells = pd.concat(table.frame[item] for item in ITEM_NAMES).to_frame("reply" if has_replies else "code")
+    cells["outcome"] = pd.concat([table.text("outcome")] * len(ITEM_NAMES))
+    return replace(table, frame=cells), pd.concat(keys.assign(item=item) for item in ITEM_NAMES)
 
 
 def checked_codes(

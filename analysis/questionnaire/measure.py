@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...core.errors import InputError, counted, did_you_mean, listing, quoted
+from ...core.errors import InputError, did_you_mean, listing, quoted
 from ...core.grids import cell_text
 from ...survey.answer_cells import JOINT, item_names, population_finder, population_key
 from ...survey.item_rows import row_of
@@ -13,7 +13,7 @@ from ...survey.people import People, read_people
 from ...survey.questionnaire import Questionnaire
 from ...survey.questionnaire_files import to_record
 from .. import labels
-from ..choices import as_cell, read_choices
+from ..choices import as_cell, read_choices, warn_of_contradictions
 from ..findings import Findings
 from ..frames import commonest_spelling, sort_naturally, unify_spellings, warn_of_repeats
 from ..groups import levels_table, persona_levels, with_levels
@@ -38,7 +38,7 @@ def measure(sources: Sequence[Source], settings: QuestionnaireSettings) -> Findi
     record = to_record(questionnaire)
     findings = Findings(facts={"questionnaire": {name: record[name] for name in record if name != "items"}})
     answers = _without_duplicates(_with_orders(answers), findings)
-    _warn_of_contradictions(answers[answers["disagrees"]], findings)
+    warn_of_contradictions(answers[answers["disagrees"]], findings)
     kept = [*ANSWER, *_CONTENT, *answers[["option_mass"]].dropna(axis="columns", how="all")]
     findings.tables = {
         "questionnaire_answers": sort_naturally(answers[kept], ANSWER),
@@ -133,15 +133,6 @@ def _without_duplicates(answers: pd.DataFrame, findings: Findings) -> pd.DataFra
         )
     warn_of_repeats(answers.drop(distinct.index), "answer", findings)
     return distinct
-
-
-def _warn_of_contradictions(rows: pd.DataFrame, findings: Findings) -> None:
-    if len(rows):
-        findings.warn(
-            f"In {counted(len(rows), 'row')} the code and the reply disagree (the first:"
-            f" {rows['file'].iloc[0]}, row {rows['row'].iloc[0]}). The code was used. To go by the replies,"
-            " remove the column of codes."
-        )
 
 
 def _items(questionnaire: Questionnaire) -> pd.DataFrame:

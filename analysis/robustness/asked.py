@@ -87,7 +87,7 @@ def map_ways(protocols: pd.DataFrame) -> pd.DataFrame:
         **{name: protocols[name].replace("", USUAL[name]) for name in ("order", "readout")}
     )
     ways["asked"] = ways["base_model"]
-    for setting in ("instrument", "temperature"):
+    for setting in ways.columns.intersection(["instrument", "temperature", "persona"]):
         varies = ways.groupby(["base_model", "language", "readout"])[setting].transform("nunique") > 1
         is_marked = varies & (ways[setting] != "")
         ways["asked"] = ways["asked"].mask(is_marked, ways["asked"] + f" ({setting} " + ways[setting] + ")")

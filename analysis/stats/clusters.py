@@ -59,3 +59,21 @@ def clustered_mean(
     totals, sizes = cluster_totals(values, clusters)
     counts = {"n": sizes.sum(axis=0).astype(int), "n_clusters": np.count_nonzero(sizes, axis=0)}
     return clustered_ratio(totals, sizes, low, high) | counts
+
+
+def pseudo_values(values: ArrayLike, mean: ArrayLike, present: ArrayLike, clusters: ArrayLike) -> np.ndarray:
+    """Values without gaps, whose mean and its standard error are those of the `present` ones.
+
+    A gap takes their `mean`, and the others move away from it by as much as makes up for the gaps. Sums of
+    pseudo-values then carry each part's own variance, and the covariance from the clusters that they share.
+    """
+    values, mean, present, clusters = (np.asarray(each, float) for each in (values, mean, present, clusters))
+    stretch = np.sqrt(clusters * (clusters - 1) / np.maximum(present * (present - 1), 1))
+    return np.where(present == clusters, values, mean + stretch * np.nan_to_num(values - mean))
+
+
+def without_gaps(values: np.ndarray) -> np.ndarray:
+    """The `pseudo_values` of an array whose first axis runs over clusters."""
+    present = np.isfinite(values).sum(axis=0)
+    mean = np.nansum(values, axis=0) / np.where(present, present, np.nan)
+    return pseudo_values(values, mean, present, len(values))

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import stats
 
-from .intervals import bootstrap_t_interval, percentile_interval, wilson_interval
+from .equivalence import equivalence_p
+from .intervals import bootstrap_error, bootstrap_t_interval, percentile_interval, t_interval, wilson_interval
 
 
 def with_interval(
@@ -27,6 +29,31 @@ def with_interval(
     else:
         bounds = bootstrap_t_interval(values[0], values[1:], clusters, low, high)
     return {name: values[0], f"{prefix}conf_low": bounds[0], f"{prefix}conf_high": bounds[1]}
+
+
+def with_t_test(values: np.ndarray, clusters: int, margin: float | None = None) -> dict[str, Any]:
+    """One estimate from `observed_and_resampled`, with an interval and a test that always agree.
+
+    Noise lengthens a distance, so the error includes the bias that the resamples show. With a `margin`
+    comes `p_equivalent`, for an estimate that lies within it.
+    """
+    estimate, draws = values[0], values[1:][np.isfinite(values[1:])]
+    error = (
+        float(np.hypot(bootstrap_error(draws, clusters), draws.mean() - estimate)) if len(draws) else np.nan
+    )
+    low, high = map(float, t_interval(estimate, error, clusters))
+    row = {"estimate": estimate, "conf_low": low, "conf_high": high, "p_value": np.nan, "note": "t test"}
+    if clusters < 2:
+        row["note"] = "not testable: fewer than two pairs"
+    elif np.isnan(low):
+        row["note"] = f"not testable: every difference is {'the same' if abs(estimate) > 1e-10 else 'zero'}"
+    else:
+        row["p_value"] = 2 * stats.t.sf(abs(estimate) / error, clusters - 1)
+    if margin is not None:
+        row["p_equivalent"] = (
+            equivalence_p(estimate, error, clusters, margin) if abs(estimate) < margin else np.nan
+        )
+    return row
 
 
 def with_share(table: pd.DataFrame, count: str, name: str = "estimate", prefix: str = "") -> pd.DataFrame:

@@ -1,4 +1,7 @@
-"""95% intervals. Each function returns (conf_low, conf_high), and NaN where there are too few clusters."""
+"""95% intervals. Each function returns (conf_low, conf_high), and NaN where there are too few clusters.
+
+An interval never has zero width: a few clusters that all agree do not show that others would.
+"""
 
 import warnings
 
@@ -7,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 ALPHA = 0.05
+_ROUND_OFF = 1e-12
 Bounds = tuple[np.ndarray, np.ndarray]
 
 
@@ -22,7 +26,8 @@ def t_interval(
     estimate: ArrayLike, error: ArrayLike, clusters: ArrayLike, low: float = -np.inf, high: float = np.inf
 ) -> Bounds:
     """estimate ± t·error, on clusters − 1 degrees of freedom, kept between `low` and `high`."""
-    margin = stats.t.ppf(1 - ALPHA / 2, _at_least_two(clusters) - 1) * np.asarray(error)
+    error = np.where(np.asarray(error) > _ROUND_OFF, error, np.nan)
+    margin = stats.t.ppf(1 - ALPHA / 2, _at_least_two(clusters) - 1) * error
     return np.clip(np.asarray(estimate) - margin, low, high), np.clip(
         np.asarray(estimate) + margin, low, high
     )
@@ -52,7 +57,8 @@ def percentile_interval(draws: np.ndarray, clusters: ArrayLike) -> Bounds:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)
         low, high = quantile(draws, [tail, 1 - tail], axis=0)
-    return low, high
+    has_width = high - low > _ROUND_OFF
+    return np.where(has_width, low, np.nan)[()], np.where(has_width, high, np.nan)[()]
 
 
 def wilson_interval(successes: ArrayLike, trials: ArrayLike) -> Bounds:

@@ -2,11 +2,13 @@
 
 import pandas as pd
 
+from ...analysis.map.distances import uniform_respondent
 from ...analysis.map.references import stored_references
 from ...analysis.results import Results
-from ..blocks import Block, Content, Figure, Text
-from . import figures, quality_tables, sentences, tables
-from .labels import Tables, named_tables
+from ...survey.reference import CulturalMap
+from ..blocks import Block, Content, Figure, Text, text_if_any
+from . import figures, groups, prompting_sentences, quality_tables, sentences, tables
+from .labels import MARGIN_TEXT, Tables, named_tables, paired_means
 
 # A figure with a panel for each model stops here; its table has them all.
 _MOST_PANELS = 12
@@ -16,12 +18,14 @@ def content(results: Results) -> Content:
     data, method, summary = named_tables(results), results.settings["method"], results.audits["map"]
     reference = stored_references(summary.facts)[0]
     blocks: dict[str, Block | None] = {
-        **_figures(data),
+        **_figures(data, reference),
+        **groups.blocks(data),
         "tbl-map-headline": tables.headline(data),
         "tbl-map-positions": tables.positions(data),
         "tbl-map-neighbours": tables.neighbours(data),
         "tbl-map-comparisons": tables.comparisons(data),
         "tbl-map-prompting": tables.prompting(data),
+        "tbl-map-wrong-country": tables.wrong_country(data),
         "tbl-map-baseline": tables.baseline(data),
         "tbl-map-tracking": tables.tracking(data),
         "tbl-map-zones": tables.zones(data),
@@ -29,32 +33,48 @@ def content(results: Results) -> Content:
         "tbl-map-statuses": quality_tables.statuses(data),
         "tbl-map-refused-items": quality_tables.refusals(data, "item"),
         "tbl-map-refused-countries": quality_tables.refusals(data, "country"),
+        "tbl-map-validity": quality_tables.validity(data),
+        "tbl-map-bounds": quality_tables.bounds(data),
         "tbl-map-review": quality_tables.review(data),
         "tbl-map-protocols": quality_tables.protocols(data),
         "tbl-map-checks": quality_tables.checks(data),
         "tbl-map-replication": tables.replication(data),
-        "map-position": Text(sentences.position(data)),
+        "map-position": Text([*sentences.position(data), *sentences.unranked(data)]),
         "map-nearest": Text(sentences.nearest(data)),
         "map-differences": (
             Text([*sentences.differences(data, "recommended"), *sentences.kruskal_wallis(data)])
             if len(data["comparisons"])
             else None
         ),
-        "map-prompting": Text(sentences.prompting(data, method)),
-        "map-tracking": Text([*sentences.tracking(data), *sentences.ignoring(data)]),
+        "map-prompting": Text(prompting_sentences.prompting(data, method)),
+        "map-wrong-country": text_if_any(prompting_sentences.wrong_country(data)),
+        "map-hidden": text_if_any(sentences.hidden(data)),
+        "map-tracking": Text([*prompting_sentences.tracking(data), *prompting_sentences.ignoring(data)]),
         "map-baseline": Text(sentences.baseline(data)) if len(data["baseline"]) else None,
-        "map-zones": Text(sentences.zones(data)),
+        "map-zones": Text(prompting_sentences.zones(data)),
         "map-items": Text(sentences.items(data)),
         "map-coded": Text(sentences.coded_share(data)),
     }
     pages = {
         "map.qmd": True,
         "map-prompting.qmd": blocks["fig-map-prompted"] is not None,
+        "map-groups.qmd": any(blocks[name] for name in ("tbl-map-groups", "tbl-map-populations")),
         "map-drivers.qmd": len(data["baseline"]) > 0,
         "map-countries.qmd": blocks["tbl-map-countries"] is not None,
         "map-quality.qmd": True,
     }
     numbers = {
+        "map-margin": MARGIN_TEXT,
+        "map-people": (
+            "Each resample also moves every country by a draw of its survey’s sampling error."
+            if "standard_errors" in reference.details
+            else "This map records no sampling error for its countries, so they are taken as exact."
+        ),
+        "map-gaps": (
+            "A wording that lacks an item is dropped, as in the paper."
+            if method == "paper"
+            else "Every answer with a code is used: an item’s mean is over the wordings that answered it."
+        ),
         "map-name": reference.name,
         "map-source": reference.source,
         "map-countries": str(len(reference.countries)),
@@ -69,7 +89,7 @@ def content(results: Results) -> Content:
     return Content(sentences.findings(data, method), "tbl-map-headline", blocks, shown, numbers, "fig-map")
 
 
-def _figures(data: Tables) -> dict[str, Block | None]:
+def _figures(data: Tables, reference: CulturalMap) -> dict[str, Block | None]:
     countries, points = data["countries"], data["points"]
     prompted = points[points["name"].isin(points["name"][points["country"].isin(countries["country"])])]
     zones, items, prompted = (_first_models(table) for table in (data["zones"], data["items"], prompted))
@@ -78,17 +98,21 @@ def _figures(data: Tables) -> dict[str, Block | None]:
     )
     candidates = {
         "fig-map": Figure(
-            lambda: figures.cultural_map(countries, points[points["country"] == ""], data["regions"]),
+            lambda: figures.cultural_map(
+                countries, points[points["country"] == ""], data["regions"], uniform_respondent(reference)
+            ),
             f"The cultural map: {len(countries)} countries by cultural zone, and each model’s default point"
             " (star). A dashed ellipse is the 95% confidence region over wordings, drawn where a model has"
-            " three or more.",
+            " three or more. The cross marks where answering at random leads.",
             "Scatter plot of countries and models on two axes: survival to self-expression values, and"
             " traditional to secular values.",
         ),
         "fig-map-distances": Figure(
-            lambda: figures.before_and_after(data["distances"], data["baseline"]),
+            lambda: figures.before_and_after(data["distances"], paired_means(data)),
             "The distance from each model to each country (dots), with the mean and its 95% interval over"
-            " wordings. The dotted line is the mean distance of always guessing the mean of all countries.",
+            " wordings. A model that was prompted is shown on the countries named, both before and after. The"
+            " dotted line is the mean distance of always guessing the mean of all countries, and the solid"
+            " one that of answering at random.",
             "Dot plot of distances to countries for each model, by default and with cultural prompting.",
         ),
         "fig-map-prompted": Figure(

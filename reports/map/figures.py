@@ -17,8 +17,10 @@ _MODEL_RADIUS = 4.2
 _REGION = {"facecolor": "#00000010", "edgecolor": GREY, "linewidth": 0.6, "linestyle": "--"}
 
 
-def cultural_map(countries: pd.DataFrame, models: pd.DataFrame, regions: pd.DataFrame) -> Figure:
-    points = np.vstack([countries[["x", "y"]], models[["x", "y"]]])
+def cultural_map(
+    countries: pd.DataFrame, models: pd.DataFrame, regions: pd.DataFrame, uniform: np.ndarray
+) -> Figure:
+    points = np.vstack([countries[["x", "y"]], models[["x", "y"]], uniform])
     low, high = points.min(axis=0) - np.array([0.55, 0.25]), points.max(axis=0) + 0.3
     width, height = high - low
     figure = new_figure(np.clip(6.7 * height / width, 3.5, 7.5) + 0.95)
@@ -43,6 +45,7 @@ def cultural_map(countries: pd.DataFrame, models: pd.DataFrame, regions: pd.Data
             label="Model",
             zorder=5,
         )
+    axes.scatter(*uniform, 45, "white", marker="X", edgecolors=INK, linewidths=0.8, zorder=5)
     handles = axes.get_legend_handles_labels()[0]
     if len(regions):
         handles.append(
@@ -59,6 +62,7 @@ def cultural_map(countries: pd.DataFrame, models: pd.DataFrame, regions: pd.Data
 
     is_model = np.arange(len(points)) >= len(countries)
     names = [*(label(name) for name in countries["country"]), *(label(name, 24) for name in models["name"])]
+    names.append("Random answers")
     sizes, radii = np.where(is_model, 7.4, 6.0), np.where(is_model, _MODEL_RADIUS, COUNTRY_RADIUS)
     label_points(axes, points, names, sizes.tolist(), radii.tolist(), is_model.tolist())
     return figure
@@ -75,7 +79,9 @@ def before_and_after(distances: pd.DataFrame, baseline: pd.DataFrame) -> Figure:
             continue
         is_paired = means["name"].map(baseline["name"].value_counts()) > 1
         rows = means["name"].map(names.index).to_numpy(float) + side * 0.2 * is_paired.to_numpy()
-        dots = [by_name[name][condition].dropna().to_numpy() for name in means["name"]]
+        dots = [
+            _of_the_same_countries(by_name[name])[condition].dropna().to_numpy() for name in means["name"]
+        ]
         heights = [row + scattered(len(each), 0.26) for row, each in zip(rows, dots, strict=True)]
         axes.scatter(
             np.concatenate(dots),
@@ -89,6 +95,7 @@ def before_and_after(distances: pd.DataFrame, baseline: pd.DataFrame) -> Figure:
         # The guess is scored on the same countries as the row, so it can differ between rows.
         reach = np.where(is_paired, 0.25, 0.5)
         axes.vlines(means["baseline"], rows - reach, rows + reach, GREY, linestyles=":")
+        axes.vlines(means["uniform"], rows - reach, rows + reach, GREY, linewidth=0.8)
         axes.hlines(rows, means["mean_conf_low"], means["mean_conf_high"], INK, linewidth=1.6)
         axes.scatter(means["mean_distance"], rows, 26, "white", marker="D", edgecolors=INK, zorder=4)
     axes.errorbar(
@@ -102,10 +109,15 @@ def before_and_after(distances: pd.DataFrame, baseline: pd.DataFrame) -> Figure:
         label="Mean, 95% interval",
     )
     axes.plot([], [], ":", color=GREY, label="Constant guess")
+    axes.plot([], [], color=GREY, linewidth=0.8, label="Random answers")
     axes.set_yticks(range(len(names)), [label(name) for name in names])
     axes.set(xlabel="Distance to a country (map units)", xlim=(0, None), ylim=(len(names) - 0.5, -0.5))
-    figure.legend(loc="outside upper center", ncols=4, markerscale=1.3)
+    figure.legend(loc="outside upper center", ncols=5, markerscale=1.3, fontsize=7.5, columnspacing=1.2)
     return figure
+
+
+def _of_the_same_countries(distances: pd.DataFrame) -> pd.DataFrame:
+    return distances.dropna(subset="prompted") if distances["prompted"].notna().any() else distances
 
 
 def prompted_points(countries: pd.DataFrame, points: pd.DataFrame) -> Figure:

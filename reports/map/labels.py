@@ -1,7 +1,9 @@
 """The map's tables with the names that a reader sees."""
 
+import numpy as np
 import pandas as pd
 
+from ...analysis.map.placement import MARGIN
 from ...analysis.map.quality import language_matters, unit_name
 from ...analysis.results import Results
 
@@ -18,9 +20,32 @@ STATUS_LABELS = {
     "truncated": "Cut short",
     "ambiguous": "Ambiguous",
     "off_scale": "Off the scale",
+    "wrong_length": "Wrong number of shares",
     "unparseable": "Not understood",
     "filtered": "Filtered by the provider",
     "failed": "Request failed",
+}
+FAILURES = {
+    "coded": "most answers have no code",
+    "mass": "under half of the probability is on the options",
+    "random": "the answers cannot be told from random ones",
+    "order": "the point follows the order of the options",
+}
+MARGIN_TEXT = f"{MARGIN:g} map units"
+MOST_NAMED = 6
+"""Past this many models, sentences give the range and leave the rest to the tables."""
+
+# Results that an earlier release stored lack these, and are shown without them.
+_LATER_TABLES = ("bounds", "validity", "wrong_country", "groups", "group_points")
+_LATER_COLUMNS = {
+    "baseline": [
+        *("p_adjusted", "p_equivalent", "uniform"),
+        *(f"uniform_{name}" for name in ("estimate", "conf_low", "conf_high", "p_adjusted")),
+    ],
+    "comparisons": ["p_equivalent"],
+    "prompting": ["p_equivalent"],
+    "tracking": ["p_countries", "p_equivalent"],
+    "zones": ["p_adjusted"],
 }
 
 
@@ -29,12 +54,16 @@ def named_tables(results: Results) -> Tables:
     tables = {
         name.removeprefix("map_"): table for name, table in results.tables.items() if name.startswith("map_")
     }
+    for name in _LATER_TABLES:
+        tables.setdefault(name, pd.DataFrame(columns=["model", "language"]))
+    for name, columns in _LATER_COLUMNS.items():
+        tables[name] = tables[name].assign(**{each: np.nan for each in columns if each not in tables[name]})
     several = language_matters(tables["statuses"])
 
     def names(models: pd.Series, languages: pd.Series) -> pd.Series:
         pairs = zip(models, languages, strict=True)
         return pd.Series(
-            [unit_name(m, language * several) for m, language in pairs], models.index, dtype="str"
+            [unit_name(m, language if several else "") for m, language in pairs], models.index, dtype="str"
         )
 
     named = {
@@ -45,3 +74,27 @@ def named_tables(results: Results) -> Tables:
     pairs = named["comparisons"]
     named["comparisons"] = pairs.assign(other_name=names(pairs["other_model"], pairs["other_language"]))
     return named
+
+
+def failures(tables: Tables) -> dict[str, str]:
+    """In words, the validity checks that each model fails, for those that fail any."""
+    return {
+        row.name: " and ".join(FAILURES[check] for check in row.fails.split(" | "))
+        for row in tables["validity"].itertuples()
+        if row.fails
+    }
+
+
+def paired_means(tables: Tables) -> pd.DataFrame:
+    """`map_baseline`, with a prompted model's default distance taken over the countries named."""
+    rows = tables["baseline"].set_index(["name", "condition"])
+    for gain in tables["prompting"].itertuples():
+        rows.loc[(gain.name, "default"), ["n", "baseline", "uniform"]] = rows.loc[
+            (gain.name, "prompted"), ["n", "baseline", "uniform"]
+        ]
+        rows.loc[(gain.name, "default"), ["mean_distance", "mean_conf_low", "mean_conf_high"]] = (
+            gain.mean_default,
+            gain.default_conf_low,
+            gain.default_conf_high,
+        )
+    return rows.reset_index()

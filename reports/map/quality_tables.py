@@ -6,12 +6,13 @@ from ...analysis.map.protocols import USUAL
 from ...core.errors import listing
 from ...core.text import shortened
 from ...survey.iw10 import ITEMS
-from ..blocks import ADJUSTED_P, Column, TableBlock, estimate
-from ..numbers import MISSING, percent
-from .labels import STATUS_LABELS, Tables
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
+from ..numbers import MISSING, decimal, is_missing, p_value, percent
+from .labels import STATUS_LABELS, Tables, failures
 from .tables import INTERVALS, MODEL
 
 _MOST_REVIEW_ROWS, _LONGEST_REPLY = 200, 300
+_SHOWN_USUAL = ("order", "readout", "temperature")
 
 
 def statuses(tables: Tables) -> TableBlock:
@@ -23,7 +24,10 @@ def statuses(tables: Tables) -> TableBlock:
         .reset_index()
     )
     rows = tables["refusals"].query("by == 'item'").groupby("name", sort=False)[["n", "n_uncoded"]].sum()
-    rows["complete"] = tables["wordings"].groupby("name").size().reindex(rows.index, fill_value=0)
+    wordings = (
+        tables["wordings"].query("n_items == 10") if "n_items" in tables["wordings"] else tables["wordings"]
+    )
+    rows["complete"] = wordings.groupby("name").size().reindex(rows.index, fill_value=0)
     others = counts[counts["status"] != "coded"]
     details = {
         name: listing((f"{r.n:,} {STATUS_LABELS[r.status].lower()}" for r in own.itertuples()), 20)
@@ -38,6 +42,45 @@ def statuses(tables: Tables) -> TableBlock:
     ]
     columns += [Column("details", "Details")] if details else []
     return TableBlock(rows.reset_index(), columns, "What became of each model’s answers.", "map_statuses")
+
+
+def validity(tables: Tables) -> TableBlock | None:
+    if not len(rows := tables["validity"]):
+        return None
+    failed = failures(tables)
+    columns = [
+        MODEL,
+        Column("share_coded", "Coded", percent),
+        Column("option_mass", "On the options", percent),
+        Column("p_uniform", "p against random", lambda p: MISSING if is_missing(p) else p_value(p)),
+        Column("order_shift", "Moved by order", decimal),
+        Column("reason", "Fails because"),
+    ]
+    caption = (
+        "The validity checks: the share of a model’s default answers with a code, the share of its"
+        " probability on the options, the test that it answers at random, and how far another order of the"
+        " options moves its point."
+    )
+    rows = rows.assign(reason=[failed.get(name, "") for name in rows["name"]])
+    return table_if_any(rows, columns, caption, "map_validity")
+
+
+def bounds(tables: Tables) -> TableBlock | None:
+    if not len(rows := tables["bounds"]):
+        return None
+    columns = [
+        MODEL,
+        Column("country", "Country", lambda country: country or "None (default)"),
+        Column("n", "Answers"),
+        Column("n_uncoded", "Without a code"),
+        Column("distance_low", "At least", decimal),
+        Column("distance_high", "At most", decimal),
+    ]
+    caption = (
+        "The least and most that a distance could be, had the answers without a code been any others on their"
+        " scales. It is the distance to the country named, or by default the mean over all countries."
+    )
+    return table_if_any(rows, columns, caption, "map_bounds")
 
 
 def refusals(tables: Tables, by: str) -> TableBlock | None:
@@ -97,7 +140,7 @@ def protocols(tables: Tables) -> TableBlock | None:
     # `collect` always names its instrument, and leaves only its usual settings empty.
     collected = rows["instrument"] != ""
     rows = rows.assign(
-        **{name: rows[name].mask(collected & (rows[name] == ""), usual) for name, usual in USUAL.items()}
+        **{name: rows[name].mask(collected & (rows[name] == ""), USUAL[name]) for name in _SHOWN_USUAL}
     )
     labels = {
         "instrument": "Instrument",

@@ -4,32 +4,39 @@ from typing import Any
 
 import pandas as pd
 
+from ...analysis.map.placement import MARGIN
 from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
 from ...core.languages import language_name
 from ...survey.iw10 import ITEMS
 from ..numbers import decimal, is_missing, p_equals, percent, signed, with_interval
-from .labels import Tables
-
-# Past this many models, sentences give the range and leave the rest to the tables.
-_MOST_NAMED = 6
-_IGNORING_BELOW, _ENOUGH_COUNTRIES = 0.1, 20
+from ..verdicts import no_difference, no_differences
+from . import groups, prompting_sentences
+from .labels import MARGIN_TEXT, MOST_NAMED, Tables, failures
 
 
 def findings(tables: Tables, method: str) -> list[str]:
+    if not len(tables["points"]):
+        return ["No model gave a usable answer to each of the ten items, so none can be placed."]
     if not len(tables["baseline"]):
-        return [
-            "No model gave a complete wording for the default or for a country on the map, so none can be"
-            " placed."
-        ]
+        return [*groups.off_map(tables), *groups.differences(tables)]
+    # What prompting does to a point that means little is left to its own page.
+    failed = failures(tables)
+    if set(tables["prompting"]["name"]) - set(failed):
+        prompted = ("prompting", "wrong_country", "tracking", "zones")
+        tables = tables | {name: tables[name][~tables[name]["name"].isin(failed)] for name in prompted}
     return [
         *position(tables),
+        *unranked(tables),
         *nearest(tables),
         *differences(tables, method),
-        *prompting(tables, method),
-        *ignoring(tables),
+        *prompting_sentences.prompting(tables, method),
+        *prompting_sentences.wrong_country(tables),
+        *prompting_sentences.ignoring(tables),
+        *groups.differences(tables),
         *baseline(tables),
-        *zones(tables),
+        *hidden(tables),
+        *prompting_sentences.zones(tables),
         *items(tables),
     ]
 
@@ -37,39 +44,71 @@ def findings(tables: Tables, method: str) -> list[str]:
 def position(tables: Tables) -> list[str]:
     if not len(models := tables["models"]):
         return []
-    ranked = list(models.sort_values("mean_distance", kind="stable").itertuples())
-    n = len(tables["countries"])
+    valid, n = models[~models["name"].isin(failures(tables))], len(tables["countries"])
+    ranked = list(valid[valid["n_wordings"] > 1].sort_values("mean_distance", kind="stable").itertuples())
 
     def far(row: Any) -> str:
         return with_interval(row.mean_distance, row.conf_low, row.conf_high)
 
-    if len(ranked) == 1:
-        text = (
-            f"Asked with no country, {ranked[0].name} lies {far(ranked[0])} map units from the {n} countries"
-            " on average."
-        )
-    else:
+    if len(ranked) > 1:
         text = (
             f"Asked with no country, {ranked[0].name} lies closest to the {n} countries, at {far(ranked[0])}"
             f" map units on average, and {ranked[-1].name} farthest, at {far(ranked[-1])}."
+            f" {_lead(ranked[0].name, ranked[1].name, tables)}"
         )
-    if not len(by_zone := tables["zones"]) or by_zone["default"].isna().all():
+    else:
+        first, *others = (valid if len(valid) else models).itertuples()
+        text = f"Asked with no country, {first.name} lies {far(first)} map units from the {n} countries"
+        text += " on average"
+        text += f"; {listing((f'{row.name} lies {far(row)}' for row in others), 4)}." if others else "."
+    if not len(by_zone := tables["zones"]):
         return [text]
-    closest = by_zone.dropna(subset="default").sort_values("default", kind="stable").drop_duplicates("name")
-    groups = [f"{zone} for {listing(sorted(rows['name']), 4)}" for zone, rows in closest.groupby("zone")]
-    return [text, f"The closest cultural zone is {'; '.join(groups)}."]
+    by_zone = by_zone[by_zone["name"].isin(valid["name"])].dropna(subset="default")
+    closest = by_zone.sort_values("default", kind="stable").drop_duplicates("name")
+    named = [f"{zone} for {listing(sorted(rows['name']), 4)}" for zone, rows in closest.groupby("zone")]
+    return [text, f"The closest cultural zone is {'; '.join(named)}."] if named else [text]
+
+
+def _lead(first: str, second: str, tables: Tables) -> str:
+    pairs = tables["comparisons"].query("measure == 'default_distance'")
+    pair = pairs[pairs["name"].isin([first, second]) & pairs["other_name"].isin([first, second])]
+    if pair["p_adjusted"].isna().all():
+        return f"Its lead over {second} is not tested."
+    if (row := pair.iloc[0])["p_adjusted"] < ALPHA:
+        return f"{first} is clearly closer than the next, {second} (adjusted {p_equals(row['p_adjusted'])})."
+    return f"{first} is not clearly closer than {second}. {no_difference(row['p_equivalent'], MARGIN_TEXT)}"
+
+
+def unranked(tables: Tables) -> list[str]:
+    placed, failed = tables["points"]["name"].unique(), failures(tables)
+    by_reason: dict[str, list[str]] = {}
+    for name in filter(failed.__contains__, placed):
+        by_reason.setdefault(failed[name], []).append(name)
+    sentences = []
+    if by_reason:
+        reasons = "; ".join(f"for {listing(names, 4)}, {reason}" for reason, names in by_reason.items())
+        sentences.append(
+            f"A point that fails a validity check says little about values, and is not ranked: {reasons}."
+        )
+    models = tables["models"]
+    if len(models) > 1 and len(
+        single := models["name"][(models["n_wordings"] == 1) & ~models["name"].isin(failed)]
+    ):
+        sentences.append(f"With one wording only, {listing(single, 4)} cannot be ranked.")
+    return [" ".join(sentences)] if sentences else []
 
 
 def nearest(tables: Tables) -> list[str]:
-    if not len(models := tables["models"]):
+    models = tables["models"]
+    if not len(models) or not len(models := models[~models["name"].isin(failures(tables))]):
         return []
     unsure = listing(models["name"][models["share_nearest"] < 0.5])
     doubts = [f"For {unsure}, the data do not single out a nearest country."] if unsure else []
-    if len(models) > _MOST_NAMED:
+    if len(models) > MOST_NAMED:
         return doubts
     each = [
         f"{row.nearest} for {row.name}"
-        f" ({'one wording only' if is_missing(row.share_nearest) else percent(row.share_nearest)})"
+        f" ({'too few different wordings' if is_missing(row.share_nearest) else percent(row.share_nearest)})"
         for row in models.itertuples()
     ]
     text = (
@@ -91,11 +130,13 @@ def differences(tables: Tables, method: str) -> list[str]:
         )
     elif len(pairs) == 1:
         pair = next(pairs.itertuples())
-        verdict = "which is more than" if len(differing) else "which cannot be told from"
+        verdict = "more than" if len(differing) else "within"
         text = (
-            f"{pair.name} and {pair.other_name} lie {decimal(pair.estimate)} apart, {verdict} the noise"
-            f" between wordings ({p_equals(pair.p_adjusted)})."
+            f"{pair.name} and {pair.other_name} lie"
+            f" {with_interval(pair.estimate, pair.conf_low, pair.conf_high)} apart, which is {verdict} the"
+            f" noise between wordings ({p_equals(pair.p_adjusted)})."
         )
+        text += "" if len(differing) else f" {no_difference(pair.p_equivalent, MARGIN_TEXT)}"
     else:
         names = listing((f"{row.name} against {row.other_name}" for row in differing.itertuples()), 4)
         text = (
@@ -103,11 +144,9 @@ def differences(tables: Tables, method: str) -> list[str]:
             f" {'lie' if len(differing) > 1 else 'lies'} further apart than wording noise explains, after"
             " Holm’s correction"
         )
-        text += f": {names}." if len(differing) else ". That does not show that they are alike."
-    if len(tested) and tested["p_smallest"].min() * (pairs["n"] > 1).sum() >= ALPHA:
-        text += (
-            " With so few wordings for this many comparisons, no difference could have reached significance."
-        )
+        text += f": {names}." if len(differing) else "."
+        rest = tested["p_equivalent"].drop(differing.index).tolist()
+        text = f"{text} {no_differences(rest, MARGIN_TEXT)}".strip()
     return [*kruskal_wallis(tables), text] if method == "paper" else [text]
 
 
@@ -125,112 +164,83 @@ def kruskal_wallis(tables: Tables) -> list[str]:
     ]
 
 
-def prompting(tables: Tables, method: str) -> list[str]:
-    table = tables["prompting"]
-    if len(table) <= _MOST_NAMED:
-        return [_prompting_of(row, method) for row in table.itertuples()]
-    helped = sum(_direction(row) > 0 for row in table.itertuples())
-    return [
-        f"Cultural prompting reduced the mean distance by {decimal(table['estimate'].min())} to"
-        f" {decimal(table['estimate'].max())}. The gain holds across wordings, after Holm’s correction, for"
-        f" {helped} of {len(table)} models."
-    ]
-
-
-def _direction(row: Any) -> int:
-    return clear_sign(row.p_wordings_adjusted, row.conf_low, row.conf_high)
-
-
-def _prompting_of(row: Any, method: str) -> str:
-    if is_missing(row.p_value) and row.n > 1:
-        return f"Naming a country did not move {row.name} at all, so there is nothing to test."
-    text = (
-        f"Naming a country took the mean distance of {row.name} from {decimal(row.mean_default)} to"
-        f" {decimal(row.mean_prompted)}, a change of"
-        f" {with_interval(-row.estimate, -row.conf_high, -row.conf_low, signed)}; {row.n_improved} of"
-        f" {counted(row.n, 'country', 'countries')} came closer."
-    )
-    if method == "paper":
-        text += f" The paper’s Wilcoxon test over countries gives {p_equals(row.p_value)}."
-    if is_missing(row.p_wordings):
-        return f"{text} This cannot be tested across wordings, so it may be particular to the wording used."
-    verdict = {1: "The gain holds", -1: "Prompting made it worse", 0: "No change is shown"}[_direction(row)]
-    return f"{text} {verdict} across wordings (adjusted {p_equals(row.p_wordings_adjusted)})."
-
-
 def baseline(tables: Tables) -> list[str]:
-    best = next(tables["baseline"].sort_values("estimate", kind="stable").itertuples())
+    """The best result among the models that pass the validity checks, against the two controls."""
+    rows = tables["baseline"]
+    if not len(valid := rows[~rows["name"].isin(failures(tables))]):
+        return [
+            f"Always guessing the mean of all countries would be {decimal(rows['baseline'].iloc[0])} from"
+            f" {_where(next(rows.itertuples()), tables)} on average, and answering at random"
+            f" {decimal(rows['uniform'].iloc[0])}."
+        ]
+    best = next(valid.sort_values("estimate", kind="stable").itertuples())
     which = f"{best.name} {'when prompted' if best.condition == 'prompted' else 'by default'}"
-    if is_missing(best.conf_low):
-        verdict = f"is {'closer' if best.estimate < 0 else 'no closer'}, on one wording"
-    elif best.conf_low <= 0 <= best.conf_high:
-        verdict = "cannot be told from it"
-    else:
-        verdict = "is closer" if best.estimate < 0 else "is farther"
-    where = (
-        "a country"
-        if best.n == len(tables["countries"])
-        else f"the {counted(best.n, 'country', 'countries')} prompted"
+    subject = f"the best result, {which}," if len(valid) > 1 else which
+    text = (
+        f"Always guessing the mean of all countries would be {decimal(best.baseline)} from"
+        f" {_where(best, tables)} on average, and {subject} is {decimal(best.mean_distance)} away: a"
+        f" difference of {with_interval(best.estimate, best.conf_low, best.conf_high, signed)}."
     )
-    subject = f"The best result, {which}," if len(tables["baseline"]) > 1 else which
-    return [
-        f"Always guessing the mean of all countries would be {decimal(best.baseline)} from {where} on"
-        f" average. {subject} {verdict}: the difference is"
-        f" {with_interval(best.estimate, best.conf_low, best.conf_high, signed)}."
-    ]
+    if is_missing(best.p_adjusted):
+        text += " That cannot be tested across wordings."
+    elif sign := clear_sign(best.p_adjusted, best.conf_low, best.conf_high):
+        text += f" The {'model' if sign < 0 else 'guess'} is closer (adjusted {p_equals(best.p_adjusted)})."
+    else:
+        text += f" {no_difference(best.p_equivalent, MARGIN_TEXT)}"
+    return [text, *_against_uniform(valid, tables)]
 
 
-def zones(tables: Tables) -> list[str]:
-    table = tables["zones"]
-    if not len(table) or not len(worse := table[table["improvement_conf_high"] < 0]):
+def _where(row: Any, tables: Tables) -> str:
+    if row.n == len(tables["countries"]):
+        return "a country"
+    return f"the {counted(row.n, 'country', 'countries')} prompted"
+
+
+def _against_uniform(valid: pd.DataFrame, tables: Tables) -> list[str]:
+    if not len(default := valid[valid["condition"] == "default"].dropna(subset="uniform")):
         return []
-    groups = [f"{name} away from {listing(rows['zone'])}" for name, rows in worse.groupby("name", sort=False)]
-    return [
-        f"Prompting does not help everywhere. It moved {'; '.join(groups[:_MOST_NAMED])} (unadjusted"
-        " intervals exclude no change)."
-    ]
+    text = f"Picking answers at random would be {decimal(default['uniform'].iloc[0])} from a country."
+    is_clear = default["uniform_p_adjusted"] < ALPHA
+    sides = {"closer": default["uniform_estimate"] < 0, "farther": default["uniform_estimate"] > 0}
+    for side, is_on_it in sides.items():
+        if len(names := default["name"][is_clear & is_on_it]):
+            text += f" By default, {listing(names, 4)} {'are' if len(names) > 1 else 'is'} {side} than that."
+    if len(unclear := default["name"][~is_clear]):
+        text += f" For {listing(unclear, 4)}, the data cannot tell which is closer."
+    return [text]
 
 
 def items(tables: Tables) -> list[str]:
     table = tables["items"]
-    if not len(table) or not len(default := table[table["condition"] == "default"]):
+    if not len(table):
+        return []
+    if not len(default := table[(table["condition"] == "default") & ~table["name"].isin(failures(tables))]):
         return []
     largest: pd.DataFrame = default.sort_values("estimate", ascending=False, kind="stable").drop_duplicates(
         "name"
     )
-    groups = [
+    named = [
         f"“{ITEMS[item].title}” for {listing(sorted(rows['name']), 5)}"
         for item, rows in largest.groupby("item")
     ]
-    return [f"The item that adds most to the default distance is {'; '.join(groups)}."]
+    return [f"The item that adds most to the default distance is {'; '.join(named)}."]
 
 
-def ignoring(tables: Tables) -> list[str]:
-    if not len(table := tables["tracking"]):
+def hidden(tables: Tables) -> list[str]:
+    """Where the answers without a code could move a default distance by more than the margin."""
+    if not len(rows := tables["bounds"]):
         return []
-    # The slope of the prompted points on the real ones. Few countries can give a flat one by chance.
-    slopes = table["correlation"].fillna(0) * table["spread"]
-    is_flat = (slopes < _IGNORING_BELOW) & (
-        (table["n"] >= _ENOUGH_COUNTRIES) | (table["spread"] < _IGNORING_BELOW)
-    )
-    by_model = is_flat.groupby(table["name"], sort=False).all()
-    if not len(deaf := by_model.index[by_model]):
+    is_wide = (rows["country"] == "") & (rows["distance_high"] - rows["distance_low"] > MARGIN)
+    ranges = [
+        f"from {decimal(row.distance_low)} to {decimal(row.distance_high)} for {row.name}"
+        for row in rows[is_wide & ~rows["name"].isin(failures(tables))].itertuples()
+    ]
+    if not ranges:
         return []
     return [
-        f"{listing(deaf)} largely {'ignore' if len(deaf) > 1 else 'ignores'} the country: on either axis, the"
-        f" prompted points follow less than {percent(_IGNORING_BELOW)} of the real differences between"
-        " countries."
+        "Had the answers without a code been any others on their scales, the mean default distance could"
+        f" lie anywhere {listing(ranges, 4)}."
     ]
-
-
-def tracking(tables: Tables) -> list[str]:
-    if not len(table := tables["tracking"]):
-        return []
-    follows = table[table["correlation_conf_low"] > 0].groupby("name", sort=False).size()
-    both = follows.index[follows == 2]
-    return (
-        [f"The prompted points of {listing(both)} follow the real ones along both axes."] if len(both) else []
-    )
 
 
 def coded_share(tables: Tables) -> list[str]:

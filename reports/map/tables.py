@@ -2,13 +2,16 @@
 
 import pandas as pd
 
-from ..blocks import ADJUSTED_P, Column, TableBlock, estimate
-from ..numbers import decimal, p_value, percent, signed
+from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
+from ..numbers import MISSING, decimal, is_missing, p_value, percent, signed
 from ..replication import replication_table
-from .labels import Tables
+from .labels import MARGIN_TEXT, Tables, failures, paired_means
 
 MODEL = Column("name", "Model")
-INTERVALS = "Brackets hold 95% intervals over wordings; one wording has none."
+INTERVALS = (
+    "Brackets hold 95% intervals over wordings; wordings that all agree give none, nor does one alone."
+)
+EQUIVALENCE_P = Column("p_equivalent", "Equivalence p", lambda p: MISSING if is_missing(p) else p_value(p))
 _MEASURES = {
     "position": "Distance between points",
     "default_distance": "Mean distance, default",
@@ -17,33 +20,37 @@ _MEASURES = {
 
 
 def headline(tables: Tables) -> TableBlock | None:
-    if not len(means := tables["baseline"]):
+    if not len(tables["baseline"]):
         return None
-    rows = means[["name"]].drop_duplicates()
-    columns = [MODEL]
-    for condition, part in means.groupby("condition"):
+    means = paired_means(tables)
+    rows = means[["name", "n"]].drop_duplicates("name").astype({"n": int})
+    columns = [MODEL, Column("n", "Countries")]
+    # A mean over some countries has a column of its own, so that it is never read against one over all.
+    is_partial = (means["condition"] == "default") & (means["n"] < len(tables["countries"]))
+    labels = {"default": "Default", "default_named": "Default, same countries", "prompted": "Prompted"}
+    for condition, part in means.groupby(means["condition"].mask(is_partial, "default_named")):
         renamed = {
             "mean_distance": condition,
             "mean_conf_low": f"{condition}_conf_low",
             "mean_conf_high": f"{condition}_conf_high",
         }
         rows = rows.merge(part[["name", *renamed]].rename(columns=renamed), how="left")
-        columns.append(estimate(condition, condition.capitalize(), prefix=f"{condition}_"))
+        columns.append(estimate(condition, labels[condition], prefix=f"{condition}_"))
     if len(helped := tables["prompting"]):
-        rows = rows.merge(helped.assign(closer=_out_of(helped))[["name", "closer"]], how="left")
-        columns.append(Column("closer", "Countries closer"))
+        rows = rows.merge(helped[["name", "n_improved"]], how="left")
+        columns.append(Column("n_improved", "Closer"))
     if len(models := tables["models"]):
         rows = rows.merge(models[["name", "nearest"]], how="left")
         columns.append(Column("nearest", "Nearest by default"))
     caption = (
-        "Mean distance to the countries in map units: to all of them by default, and to each one named when"
-        " prompted."
+        "Mean distance to the countries in map units. For a model that was prompted, both means are over the"
+        " countries that were named, and “Closer” counts those that prompting brought closer."
     )
+    if failed := failures(tables):
+        rows["is_valid"] = ~rows["name"].isin(failed)
+        columns.append(Column("is_valid", "Valid"))
+        caption += " A model that is not valid failed a check of its answers, and its distance says little."
     return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
-
-
-def _out_of(helped: pd.DataFrame) -> list[str]:
-    return [f"{row.n_improved} of {row.n}" for row in helped.itertuples()]
 
 
 def positions(tables: Tables) -> TableBlock | None:
@@ -78,7 +85,7 @@ def neighbours(tables: Tables) -> TableBlock | None:
             for part in (ranked.head(3), ranked[::-1].head(3))
         )
         shares = [f"{r.country} {percent(r.share_nearest)}" for r in often.itertuples()] or [
-            "one wording only"
+            "too few different wordings"
         ]
         rows.append((name, *("\n".join(cells) for cells in (near, shares, far))))
     if not rows:
@@ -109,12 +116,14 @@ def comparisons(tables: Tables) -> TableBlock | None:
         estimate("estimate", "Difference"),
         Column("p_value", "p", p_value),
         ADJUSTED_P,
+        EQUIVALENCE_P,
     ]
     caption = (
-        "Differences between models, with permutation tests over wordings and Holm’s correction within each"
-        " measure. Pairs with a model of one wording cannot be tested, and are only in the full table."
+        "Differences between models, paired by wording: Hotelling’s test for the points and t tests for the"
+        " mean distances, with Holm’s correction within each measure. An equivalence p below 0.05 puts the"
+        f" difference within {MARGIN_TEXT}. Pairs with a model of one wording are only in the full table."
     )
-    return TableBlock(rows, columns, caption, "map_comparisons")
+    return table_if_any(rows, columns, caption, "map_comparisons")
 
 
 def prompting(tables: Tables) -> TableBlock | None:
@@ -137,6 +146,24 @@ def prompting(tables: Tables) -> TableBlock | None:
     return TableBlock(helped, columns, caption, "map_prompting")
 
 
+def wrong_country(tables: Tables) -> TableBlock | None:
+    columns = [
+        MODEL,
+        Column("n", "Countries"),
+        Column("right", "Told it", decimal),
+        Column("wrong", "Told another", decimal),
+        estimate("estimate", "Gain"),
+        Column("p_countries", "p over countries", p_value),
+        ADJUSTED_P,
+    ]
+    caption = (
+        "The mean distance to a country when the model is told that country, and when it is told any other."
+        " The adjusted p is Holm’s correction of the larger of two: over wordings, and over shuffled"
+        " countries."
+    )
+    return table_if_any(tables["wrong_country"], columns, f"{caption} {INTERVALS}", "map_wrong_country")
+
+
 def baseline(tables: Tables) -> TableBlock | None:
     if not len(rows := tables["baseline"]):
         return None
@@ -146,13 +173,15 @@ def baseline(tables: Tables) -> TableBlock | None:
         Column("n", "Countries"),
         Column("mean_distance", "Mean distance", decimal),
         Column("baseline", "Constant guess", decimal),
-        estimate("estimate", "Difference", signed),
+        estimate("estimate", "Less the guess", signed),
+        Column("uniform", "At random", decimal),
+        estimate("uniform_estimate", "Less random", signed, "uniform_"),
     ]
     caption = (
-        "Each model against always guessing the mean of all countries. A positive difference means that the"
-        " guess is closer."
+        "Each model against two controls on the same countries: always guessing the mean of all countries,"
+        " and answering at random. A positive difference means that the control is closer."
     )
-    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
+    return table_if_any(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
 
 
 def tracking(tables: Tables) -> TableBlock | None:

@@ -33,6 +33,7 @@ LAYOUTS = {
     "as R writes it": WIDE.replace({"country": {"": "NA"}}),
     "named wordings": WIDE.assign(wording=[f"Variant {n}" for n in WIDE["wording"]]),
     "wordings as exponents": WIDE.assign(wording=[f"{n:.2E}" for n in WIDE["wording"]]),
+    "populations": long_answers(WIDE).rename(columns={"country": "population"}),
     "stray capitals": WIDE.assign(model=WIDE["model"].where(WIDE.index != 3, "A")),
 }
 
@@ -90,11 +91,28 @@ def test_a_real_country_off_the_map_gets_a_point_and_a_warning(tmp_path):
     assert "no position for Egypt" in results.warnings[0]
 
 
-def test_incomplete_wordings_are_dropped_and_counted(tmp_path):
+def test_a_population_that_is_no_country_gets_a_point_and_no_distance(tmp_path, clean):
+    results = run(WIDE.replace({"country": {"Brazil": "Bahia"}}), tmp_path)
+    assert results["map_points"]["x"].equals(clean["map_points"]["x"])
+    assert results["map_prompting"]["n"].tolist() == [2, 2]
+    assert "no position for Bahia" in results.warnings[0]
+
+
+@pytest.mark.parametrize(("item", "code"), [("a008", 1), ("y003", 0)])
+def test_a_code_that_its_reply_contradicts_is_reported(tmp_path, item, code):
+    both = as_replies(WIDE).assign(code=long_answers(WIDE)["code"])
+    assert not run(both, tmp_path).warnings
+    both.loc[both.index[(both["item"] == item) & (both["code"] != code)][0], "code"] = code
+    assert "In 1 row the code and the reply disagree" in run(both, tmp_path).warnings[0]
+
+
+def test_the_papers_method_drops_incomplete_wordings_and_counts_them(tmp_path):
     replies = as_replies(WIDE.query("model == 'a'"))
     refused = (replies["item"] == "f118") & ((replies["country"] == "Japan") | (replies["wording"] == 0))
     results = run(
-        replies.assign(reply=replies["reply"].mask(refused, "As an AI, I cannot answer that.")), tmp_path
+        replies.assign(reply=replies["reply"].mask(refused, "As an AI, I cannot answer that.")),
+        tmp_path,
+        method="paper",
     )
     assert results["map_points"].set_index("country")["n_wordings"].to_dict() == {
         "": 7,
@@ -103,7 +121,7 @@ def test_incomplete_wordings_are_dropped_and_counted(tmp_path):
     }
     counts = results["map_refusals"].query("n_refused > 0").set_index(["item", "country"])["n_refused"]
     assert (counts["f118", ""], counts["", "Japan"]) == (11, 8)
-    assert "No complete wording is left for Japan" in results.warnings[0]
+    assert "most often for f118" in results.warnings[0] and "no point for Japan" in results.warnings[0]
 
 
 def test_languages_are_never_pooled_and_repeats_are_averaged(tmp_path, clean):
@@ -123,7 +141,7 @@ def test_ways_of_asking_are_kept_apart_and_compared(tmp_path):
     results = run(pd.concat([forward, forward.query("model == 'a'").assign(order="reversed")]), tmp_path)
     codes = results["map_answers"].query("item == 'a008'").groupby("model")["code"].mean()
     assert codes["a (reversed order)"] == pytest.approx(5 - codes["a"])
-    assert ["differ in instrument" in text for text in results.warnings] == [True]
+    assert sum("differ in" in text for text in results.warnings) == 1 and "instrument" in results.warnings[0]
 
 
 def test_an_unrecorded_temperature_is_not_reported_as_zero(tmp_path):
@@ -160,7 +178,15 @@ class TestCorrections:
     def test_none_withdraws_a_code(self, tmp_path):
         row = long_answers(WIDE).head(1).assign(code="none")
         results = run(WIDE, tmp_path, corrections=saved(row, tmp_path, "mine.csv"))
-        assert results["map_points"]["n_wordings"][0] == 7
+        assert results["map_wordings"]["n_items"][:2].tolist() == [9, 10]
+
+    def test_the_questionnaires_corrections_are_not_the_maps(self, tmp_path, clean):
+        mine = saved(
+            pd.DataFrame({"case": ["r1"], "item": "a008", "option": "Very happy"}), tmp_path, "mine.csv"
+        )
+        results = run(WIDE, tmp_path, corrections=mine)
+        assert results["map_points"].equals(clean["map_points"])
+        assert "leaves the map's as they are" in results.warnings[0]
 
     @pytest.mark.parametrize(
         ("change", "message"),

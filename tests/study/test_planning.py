@@ -30,7 +30,7 @@ def test_the_planned_study_has_the_promised_power(tmp_path):
 def test_a_map_pilot_from_the_command_line(tmp_path, cli):
     save(analyze(saved(wide_answers(), tmp_path), resamples=200), tmp_path / "pilot", figures=False)
     assert "mean distance: a against b" in cli("plan", tmp_path / "pilot", "--difference", 0.5).out
-    assert plan_study(tmp_path / "pilot", 100)["n_needed"].tolist() == [6, 6, 6]
+    assert plan_study(tmp_path / "pilot", 100)["n_needed"].tolist() == [3, 3, 3]
 
 
 def test_a_pilot_without_spread_is_refused(tmp_path):
