@@ -216,7 +216,8 @@ def _from_replies(
     checking = list(itertools.compress(replies, ~is_open[wanted]))
     decided = read_replies(deciding, settings)
     note_unshown_numbers(deciding, decided, findings)
-    sources = {True: iter(decided), False: iter(read_replies(checking, ReaderSettings()))}
+    by_rules = settings.model_copy(update={"reader": None})
+    sources = {True: iter(decided), False: iter(read_replies(checking, by_rules))}
     readings = [next(sources[own]) for own in is_open[wanted]]
     choices = {}
     for at, name, order, reading in zip(wanted, rows["item"], rows["shown"], readings, strict=True):

@@ -33,8 +33,8 @@ def populations(table: Table, levels: pd.Series, reference: CulturalMap, are_cou
         for header in match_columns(own, {"country": COUNTRY}).get("country", []):
             del own[header]
         described = JOINT.join(own.values())
-        country, parts = _country_and_rest(cell, reference, are_countries)
-        parts = [part for part in parts if not holds(described, part)]
+        country, rest = _country_and_rest(cell, reference, are_countries)
+        parts = [part for part in rest if not holds(described, part)]
         if not country:
             country, parts = JOINT.join(parts), []
         parts += [part for part in group.split(JOINT) if part and not holds(described, part)]

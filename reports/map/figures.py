@@ -45,7 +45,7 @@ def cultural_map(
             label="Model",
             zorder=5,
         )
-    axes.scatter(*uniform, 45, "white", marker="X", edgecolors=INK, linewidths=0.8, zorder=5)
+    axes.scatter(uniform[0], uniform[1], 45, "white", marker="X", edgecolors=INK, linewidths=0.8, zorder=5)
     handles = axes.get_legend_handles_labels()[0]
     if len(regions):
         handles.append(

@@ -5,7 +5,7 @@ import pandas as pd
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import MISSING, decimal, is_missing, p_value, percent, signed
 from ..replication import replication_table
-from .labels import MARGIN_TEXT, Tables, failures, paired_means
+from .labels import MARGIN_TEXT, Tables, failures
 
 MODEL = Column("name", "Model")
 INTERVALS = (
@@ -22,30 +22,25 @@ _MEASURES = {
 def headline(tables: Tables) -> TableBlock | None:
     if not len(tables["baseline"]):
         return None
-    means = paired_means(tables)
-    rows = means[["name", "n"]].drop_duplicates("name").astype({"n": int})
-    columns = [MODEL, Column("n", "Countries")]
-    # A mean over some countries has a column of its own, so that it is never read against one over all.
-    is_partial = (means["condition"] == "default") & (means["n"] < len(tables["countries"]))
-    labels = {"default": "Default", "default_named": "Default, same countries", "prompted": "Prompted"}
-    for condition, part in means.groupby(means["condition"].mask(is_partial, "default_named")):
-        renamed = {
-            "mean_distance": condition,
-            "mean_conf_low": f"{condition}_conf_low",
-            "mean_conf_high": f"{condition}_conf_high",
-        }
-        rows = rows.merge(part[["name", *renamed]].rename(columns=renamed), how="left")
-        columns.append(estimate(condition, labels[condition], prefix=f"{condition}_"))
-    if len(helped := tables["prompting"]):
-        rows = rows.merge(helped[["name", "n_improved"]], how="left")
-        columns.append(Column("n_improved", "Closer"))
-    if len(models := tables["models"]):
-        rows = rows.merge(models[["name", "nearest"]], how="left")
-        columns.append(Column("nearest", "Nearest by default"))
-    caption = (
-        "Mean distance to the countries in map units. For a model that was prompted, both means are over the"
-        " countries that were named, and “Closer” counts those that prompting brought closer."
-    )
+    means, helped, models = tables["baseline"], tables["prompting"], tables["models"]
+    rows, columns = means[["name"]].drop_duplicates(), [MODEL]
+    caption = f"Mean distance in map units: by default, to all {len(tables['countries'])} countries."
+    if len(models):
+        own = models.rename(columns={"mean_distance": "default"})
+        rows = rows.merge(own[["name", "default", "conf_low", "conf_high", "nearest"]], how="left")
+        columns += [estimate("default", "Default"), Column("nearest", "Nearest by default")]
+    if len(prompted := means[means["condition"] == "prompted"]):
+        rows = rows.merge(
+            prompted[["name", "n", "mean_distance", "mean_conf_low", "mean_conf_high"]], how="left"
+        )
+        before = ["mean_default", "default_conf_low", "default_conf_high", "n_improved"]
+        rows = rows.merge(helped.reindex(columns=["name", *before]), how="left")
+        columns.append(Column("n", "Countries named"))
+        if (helped["n"] < len(tables["countries"])).any():
+            columns.append(estimate("mean_default", "Default, same countries", prefix="default_"))
+        columns.append(estimate("mean_distance", "Prompted", prefix="mean_"))
+        columns += [Column("n_improved", "Countries closer")] if len(helped) else []
+        caption += " Prompting is judged on the countries that were named, both before and after."
     if failed := failures(tables):
         rows["is_valid"] = ~rows["name"].isin(failed)
         columns.append(Column("is_valid", "Valid"))
