@@ -30,16 +30,14 @@ def headline(tables: Tables) -> TableBlock | None:
         rows = rows.merge(own[["name", "default", "conf_low", "conf_high", "nearest"]], how="left")
         columns += [estimate("default", "Default"), Column("nearest", "Nearest by default")]
     if len(prompted := means[means["condition"] == "prompted"]):
-        rows = rows.merge(
-            prompted[["name", "n", "mean_distance", "mean_conf_low", "mean_conf_high"]], how="left"
-        )
-        before = ["mean_default", "default_conf_low", "default_conf_high", "n_improved"]
+        rows = rows.merge(prompted[["name", "mean_distance", "mean_conf_low", "mean_conf_high"]], how="left")
+        before = ["mean_default", "default_conf_low", "default_conf_high", "closer"]
+        helped = helped.assign(closer=[f"{row.n_improved} of {row.n}" for row in helped.itertuples()])
         rows = rows.merge(helped.reindex(columns=["name", *before]), how="left")
-        columns.append(Column("n", "Countries named"))
         if (helped["n"] < len(tables["countries"])).any():
             columns.append(estimate("mean_default", "Default, same countries", prefix="default_"))
         columns.append(estimate("mean_distance", "Prompted", prefix="mean_"))
-        columns += [Column("n_improved", "Countries closer")] if len(helped) else []
+        columns += [Column("closer", "Countries closer")] if len(helped) else []
         caption += " Prompting is judged on the countries that were named, both before and after."
     if failed := failures(tables):
         rows["is_valid"] = ~rows["name"].isin(failed)

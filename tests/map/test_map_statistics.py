@@ -194,7 +194,7 @@ def test_wordings_that_agree_give_no_interval_of_zero_width(tmp_path):
 def test_the_headline_sets_before_and_after_on_the_same_countries(shared):
     results = analyze(shared / "faults/four-countries/answers.csv", resamples=100)
     (cells,) = content(results).blocks["tbl-map-headline"].cells()
-    assert [cell[:4] for cell in cells[3:6]] == ["4", "1.95", "1.30"]
+    assert [cell[:4] for cell in cells[3:]] == ["1.95", "1.30", "3 of"]
 
 
 def test_a_random_respondent_is_a_control_and_is_not_ranked(tmp_path):

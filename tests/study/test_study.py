@@ -146,7 +146,7 @@ def test_what_moved_since_earlier_results(tmp_path, answers, cli):
         load_results(tmp_path / name)["map_models"]["mean_distance"][1] for name in ("before", "after")
     ]
     assert changes["change"]["b"] == pytest.approx(distances[1] - distances[0])
-    assert "2 moved, 2 appeared and 2 stayed the same" in run.out
+    assert "3 moved, 3 appeared and 3 stayed the same" in run.out
 
 
 def test_a_notebook_shows_tables_and_figures_as_text_and_pictures(tmp_path):
