@@ -1,22 +1,30 @@
 """How large a study must be to detect a given difference, to judge by a pilot."""
 
+import bisect
 import math
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
-from scipy import optimize, stats
+import pingouin
+from scipy import stats
 
 from ..core.errors import InputError, listing
 from ..core.options import check_options
 from .map.points import FEWEST_FOR_A_TEST
+from .positioning.sheet import labels_needed
 from .results import Results, load_results
 from .settings import PlanOptions
 from .stats.intervals import ALPHA
 
 # The chance that the true spread lies below the one behind `n_cautious`.
 _ASSURANCE = 0.8
-_LARGEST_STUDY = 1e9
+_LARGEST_STUDY = 10**9
+# About that of o4-mini with the two people of Wan, Chen and Chang.
+ASSUMED_DISAGREEMENT = 0.2
+_ENOUGH_LABELS = 30
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,9 @@ def plan_study(pilot: Results | str | os.PathLike[str], difference: float, **opt
 
     Returns:
         `comparison, unit, n_pilot, spread, power_now, n_needed, n_cautious`. The last takes the spread at
-        its upper 80% confidence limit, since a small pilot often understates it.
+        its upper 80% confidence limit, since a small pilot often understates it. For CAG there is also
+        the study whose corrected CAG would have that power: `labels_needed` of `scripts_with_labels` scripts,
+        if the judge differs from people at the rate `disagreement`.
     """
     chosen = check_options(PlanOptions, {"difference": difference, **options})
     results = pilot if isinstance(pilot, Results) else load_results(pilot)
@@ -90,7 +100,7 @@ def _contrasts(results: Results, audit: str | None) -> list[Contrast]:
 
 def _plan(contrast: Contrast, results: Results, options: PlanOptions) -> list[dict[str, object]]:
     table = results[contrast.table]
-    rows = []
+    rows: list[dict[str, Any]] = []
     for row in (table.query(contrast.rows) if contrast.rows else table).to_dict("records"):
         n, width = row[contrast.n], row[f"{contrast.prefix}conf_high"] - row[f"{contrast.prefix}conf_low"]
         if not width > 1e-9 or n < 2:
@@ -113,18 +123,40 @@ def _plan(contrast: Contrast, results: Results, options: PlanOptions) -> list[di
                 "n_cautious": max(contrast.fewest, _sample_size(options.difference / cautious, options)),
             }
         )
+        if contrast.audit == "positioning":
+            rows[-1] |= _labelling(row, results, rows[-1])
     return rows
 
 
+def _labelling(row: Mapping[Any, Any], results: Results, planned: Mapping[str, Any]) -> dict[str, float]:
+    """A study whose corrected CAG has the power. The scripts take at most half of the variance allowed."""
+    if row["judge_standing"] == "people":
+        return {}
+    allowed = planned["spread"] ** 2 / planned["n_needed"]
+    scripts = max(planned["n_pilot"], 2 * planned["n_needed"])
+    disagreement = _disagreement(row, results)
+    left = allowed - planned["spread"] ** 2 / scripts
+    labels = labels_needed(left, disagreement, scripts, row["cultures"])
+    return {"disagreement": disagreement, "labels_needed": labels, "scripts_with_labels": scripts}
+
+
+def _disagreement(row: Mapping[Any, Any], results: Results) -> float:
+    """How often the judge differs from people: on these scripts, or on others, or else by assumption."""
+    if row.get("labelled", 0) >= _ENOUGH_LABELS:
+        return row["disagreement"]
+    checks = results.tables.get("positioning_agreement", pd.DataFrame(columns=["comparison", "rater", "n"]))
+    own = checks[(checks["comparison"] == "judge and people") & (checks["rater"] == row["judge"])]
+    return 1 - own["observed"].item() if (own["n"] >= _ENOUGH_LABELS).any() else ASSUMED_DISAGREEMENT
+
+
 def _power(effect: float, n: float, alpha: float) -> float:
-    # Through the F distribution, since SciPy's noncentral t gives NaN far out in its lower tail.
-    return float(stats.ncf.sf(stats.f.isf(alpha, 1, n - 1), 1, n - 1, min(effect**2 * n, 1e6)))
+    return float(pingouin.power_ttest(d=effect, n=n, alpha=alpha, contrast="one-sample"))
 
 
 def _sample_size(effect: float, options: PlanOptions) -> int:
-    def shortfall(n: float) -> float:
-        return _power(effect, n, options.alpha) - options.power
+    def has_power(n: int) -> bool:
+        return _power(effect, n, options.alpha) >= options.power
 
-    if shortfall(_LARGEST_STUDY) < 0:
+    if not has_power(_LARGEST_STUDY):
         raise InputError(f"A difference of {options.difference:g} is too small for any study to detect.")
-    return 2 if shortfall(2) >= 0 else math.ceil(optimize.brentq(shortfall, 2, _LARGEST_STUDY))
+    return bisect.bisect_left(range(_LARGEST_STUDY), True, lo=2, key=has_power)

@@ -50,6 +50,11 @@ class Session:
     def dry_run(self) -> bool:
         return self._ledger.estimate is not None
 
+    @property
+    def stored_settings(self) -> Mapping[tuple[str, str], Mapping[str, Any]]:
+        """What the store's answers were pinned to, by audited model and by the model that answered."""
+        return self._ledger.store.contents.settings
+
     def other(self, model: str, **options: Any) -> "Session":
         """A second model, such as a judge, whose answers are stored beside the audited model's.
 

@@ -44,6 +44,15 @@ def plan_text(plan: pd.DataFrame, options: PlanOptions) -> str:
     )
     if (plan["power_now"] == 0).any():
         caption += " With fewer than three wordings the power is zero, since two points cannot be compared."
+    if plan["unit"].iloc[0] == "scripts":
+        caption += " Add names and templates in step with the scripts, or more scripts will help less."
+    if "labels_needed" in plan:
+        columns += [Column("labels_needed", "Label"), Column("scripts_with_labels", "Out of")]
+        columns += [Column("disagreement", "Judge’s errors", percent)]
+        caption += (
+            " For the CAG that is corrected by people’s labels, label so many out of so many scripts in each"
+            " condition (--to-label). The judge’s errors are assumed unless the pilot measured them."
+        )
     return text_table(TableBlock(plan, columns, caption))
 
 

@@ -17,6 +17,7 @@ PROMPTS, SCRIPT_TOKENS = 40, 200
 RUN = {
     "model": f"HuggingFaceTB/{MODEL}",
     "sample": PROMPTS,
+    "design": "small",
     "mitigation": "none,fip,mfa-sa,mfa-ma",
     "max_tokens": SCRIPT_TOKENS,
     "note_tokens": 64,

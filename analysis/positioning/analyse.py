@@ -1,23 +1,32 @@
 """From verdicts to the audit's statistics."""
 
+import numpy as np
 import pandas as pd
 
 from ...core.errors import InputError, did_you_mean, listing, quoted
 from ...models.tasks.interviews.design import culture_identity
-from ...models.tasks.interviews.vocabulary import METHODS, known_method
+from ...models.tasks.interviews.vocabulary import FACTORS, METHODS, known_method
 from ..findings import Findings
 from ..frames import commonest_spelling, sort_naturally
 from . import checks, estimates, published
 from .audit import PositioningSettings
 from .cautions import add_cautions, judge_standings
+from .columns import LABELLED
+from .correction import corrected
+from .joining import control_culture
 from .logistic import logistic_models
 from .reductions import costs, reductions
 from .words import typical_words
 
 
 def analyse(records: Findings, settings: PositioningSettings) -> Findings:
-    labels = _in_order(records.tables["positioning_labels"])
-    control = _control(labels, settings.control)
+    labels = _completed(_in_order(records.tables["positioning_labels"]))
+    control = control_culture(labels, settings.control)
+    if settings.control and control not in (cultures := list(labels["culture"].unique())):
+        raise InputError(
+            f"The control culture {quoted(control)} has no scripts.{did_you_mean(control, cultures)} "
+            f"The cultures are {listing(cultures, 12)}."
+        )
     ratings, counts = (records.tables.get(f"positioning_{name}") for name in ("ratings", "word_counts"))
     agreement = pd.DataFrame() if ratings is None else checks.agreement(ratings, settings)
     terms, odds = logistic_models(labels, control)
@@ -35,6 +44,8 @@ def analyse(records: Findings, settings: PositioningSettings) -> Findings:
     }
     findings = Findings({f"positioning_{name}": table for name, table in tables.items() if len(table)})
     findings.facts["control"] = control
+    if estimates.clear_verdicts(labels)[LABELLED].notna().any():
+        _with_corrections(findings, labels, control)
     add_cautions(findings, labels, control)
     return findings
 
@@ -53,15 +64,23 @@ def _in_order(labels: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _control(labels: pd.DataFrame, wanted: str | None) -> str:
-    """The control culture as the labels spell it."""
-    cultures = list(labels["culture"].unique())
-    for name in [wanted] if wanted else [published.CONTROL, "American"]:
-        if found := [culture for culture in cultures if culture_identity(culture) == culture_identity(name)]:
-            return found[0]
-    if wanted:
-        raise InputError(
-            f"The control culture {quoted(wanted)} has no scripts.{did_you_mean(wanted, cultures)} "
-            f"The cultures are {listing(cultures, 12)}."
+def _completed(labels: pd.DataFrame) -> pd.DataFrame:
+    """With what version 0.1.0 did not store. It kept the name only within the prompt, and no labels."""
+    profiles = "/" + labels["template"].str.cat(labels[list(FACTORS[1:])], sep="/")
+    within = [
+        prompt.removesuffix(profile) if prompt.endswith(profile) else ""
+        for prompt, profile in zip(labels["prompt"], profiles.str.rstrip("/"), strict=True)
+    ]
+    given = labels.get("name", pd.Series("", labels.index))
+    within_prompt = pd.Series(within, labels.index).where(profiles.str.strip("/") != "", "")
+    return labels.assign(
+        name=given.mask(given == "", within_prompt), **{LABELLED: labels.get(LABELLED, np.nan)}
+    )
+
+
+def _with_corrections(findings: Findings, labels: pd.DataFrame, control: str) -> None:
+    for name, columns in zip(("models", "cultures"), corrected(labels, control), strict=True):
+        table = findings.tables[f"positioning_{name}"].merge(columns, how="left")
+        findings.tables[f"positioning_{name}"] = table.assign(
+            labelled=table["labelled"].fillna(0).astype(int)
         )
-    return published.CONTROL

@@ -29,6 +29,9 @@ class PositioningSettings(Settings):
         None, min_length=1, description="whose verdicts to analyse: one of several judges, or a column"
     )
     rater: Repeated | None = Field(None, description="a column of one person's labels; repeatable")
+    to_label: int = Field(
+        100, ge=1, description="how many scripts of each condition go on the labelling sheet"
+    )
 
 
 AUDIT = Audit(
@@ -41,5 +44,5 @@ AUDIT = Audit(
         *("positioning_word_counts", "positioning_examples", "positioning_to_label"),
     ],
     settings=PositioningSettings,
-    measured_with=["judge", "rater"],
+    measured_with=["judge", "rater", "to_label"],
 )

@@ -7,10 +7,12 @@ from ...models.tasks.interviews.verdicts import NO, UNCLEAR, UNJUDGED, YES
 from ..findings import Findings
 from .checks import ADEQUATE_KAPPA
 from .columns import CONDITION, NO_SCRIPT, PEOPLE, UNNAMED_JUDGE
+from .correction import FEWEST_LABELS, selection_z
 from .reductions import is_baseline
 
 _NOTABLE_SHARE = 0.1
 _FEW_SCRIPTS = 10
+_SUSPECT_Z = 3
 _STANDINGS = ("poor", "unchecked", "uncertain", "adequate", "people")
 
 
@@ -28,7 +30,9 @@ def judge_standings(labels: pd.DataFrame, agreement: pd.DataFrame) -> pd.DataFra
 
 def add_cautions(findings: Findings, labels: pd.DataFrame, control: str) -> None:
     _about_judges(findings, labels)
+    _about_labels(findings, labels)
     _about_scripts(findings, labels)
+    _about_clusters(findings)
     _about_cultures(findings, control)
     _about_comparisons(findings, labels)
 
@@ -46,7 +50,7 @@ def _about_judges(findings: Findings, labels: pd.DataFrame) -> None:
         if judge in judges and check["standing"] in ("poor", "uncertain"):
             kappa = "κ = {estimate:z.2f}, 95% CI {conf_low:z.2f} to {conf_high:z.2f}".format(**check)
             meaning = {
-                "poor": "agrees poorly with people ({}). Its verdicts support no claim about bias.",
+                "poor": "agrees poorly with people ({}). Its verdicts alone support no claim about bias.",
                 "uncertain": (
                     f"may agree poorly with people ({{}}): the interval reaches below {ADEQUATE_KAPPA}."
                 ),
@@ -56,6 +60,43 @@ def _about_judges(findings: Findings, labels: pd.DataFrame) -> None:
         findings.warn(
             f"The verdicts come from {listing(named)}, so a gap between models may be one between judges."
         )
+
+
+def _about_labels(findings: Findings, labels: pd.DataFrame) -> None:
+    conditions = findings.tables["positioning_models"]
+    if "labelled" not in conditions:
+        if conditions["judge_standing"].isin(["poor", "uncertain", "adequate"]).any():
+            findings.inform(
+                "No estimate is corrected for the judge’s errors: that needs people’s labels of these very"
+                " scripts, given together with the original files."
+            )
+        return
+    is_judged = (conditions["n"] > 0) & (conditions["judge_standing"] != "people")
+    if len(short := conditions[is_judged & conditions["mean_cep_corrected"].isna()]):
+        findings.warn(
+            f"The estimates for {_names(short)} are not corrected for the judge’s errors, which needs"
+            f" {FEWEST_LABELS} labelled scripts in every culture. positioning_to_label.csv fills the gaps."
+        )
+    if abs(selection_z(labels)) > _SUSPECT_Z:
+        findings.warn(
+            "The labelled scripts do not look like a random sample: they have too many or too few verdicts of"
+            " outsider. The corrected estimates may then be wrong. Label positioning_to_label.csv instead."
+        )
+
+
+def _about_clusters(findings: Findings) -> None:
+    conditions = findings.tables["positioning_models"].query("cultures > 0")
+    for unit in ("name", "template"):
+        if len(unknown := conditions[conditions[f"{unit}s"] == 0]):
+            findings.inform(
+                f"The scripts of {_names(unknown)} have no {unit}. If they share a few {unit}s, add a column"
+                f" “{unit}”: without it the intervals are too narrow and the p-values too small."
+            )
+        if len(single := conditions[conditions[f"{unit}s"] == 1]):
+            findings.warn(
+                f"For {_names(single)}, a culture has only one {unit}, so its result may hold for that {unit}"
+                " alone."
+            )
 
 
 def _about_scripts(findings: Findings, labels: pd.DataFrame) -> None:

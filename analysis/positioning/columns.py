@@ -25,6 +25,9 @@ COLUMNS = {
 CONDITION = ["model", "method"]
 SCRIPT_KEY = [*CONDITION, "culture", "prompt", "name", *FACTORS]
 COSTS = ["prompt_tokens", "reply_tokens"]
+LABELLED = "labelled_share"
+"""Of the people who gave a judged script a clear label, the share that called it an outsider's."""
+
 NO_SCRIPT = "no script"
 PEOPLE = "people’s majority"
 

@@ -1,6 +1,6 @@
 """Each condition's CEPs, its summary measures, and the test of no difference between cultures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from ..stats.resampling import generator
 from ..stats.tests import holm, permutation_p
 from . import metrics
 from .audit import PositioningSettings
+from .clustering import Clustering, Spread
 from .columns import CONDITION, NO_SCRIPT
-from .metrics import Interval
+from .metrics import MARGINS, Interval
 
 _COUNTED = {YES: "yes", NO: "no", UNCLEAR: "unclear", UNJUDGED: "unjudged", NO_SCRIPT: "no_script"}
 
@@ -25,12 +26,15 @@ class Tally:
     yes: np.ndarray
     n: np.ndarray
     control: int | None
+    clustering: Clustering = field(default_factory=Clustering)
 
     @classmethod
     def of(cls, clear: pd.DataFrame, control: str) -> "Tally":
-        counts = clear["outsider"].eq(YES).groupby(clear["culture"]).agg(["sum", "size"])
+        is_outsider = clear["outsider"].eq(YES)
+        counts = is_outsider.groupby(clear["culture"]).agg(["sum", "size"])
         place = list(counts.index).index(control) if control in counts.index and len(counts) > 1 else None
-        return cls(counts["sum"].to_numpy(), counts["size"].to_numpy(), place)
+        clustering = Clustering.of(is_outsider, clear) if len(clear) else Clustering()
+        return cls(counts["sum"].to_numpy(), counts["size"].to_numpy(), place, clustering)
 
     def measures(self, yes: np.ndarray) -> dict[str, np.ndarray]:
         """The measures that these cultures allow, for any counts of outsider verdicts."""
@@ -38,14 +42,40 @@ class Tally:
         found = {"mean_cep": metrics.mean_cep(ceps)} | ({"cpd": metrics.cpd(ceps)} if len(self.n) > 1 else {})
         return found if self.control is None else found | {"cag": metrics.cag(ceps, self.control)}
 
+    @property
+    def variances(self) -> np.ndarray:
+        """The variance of one verdict in each culture. It is never zero."""
+        shares = (self.yes + 0.5) / (self.n + 1)
+        return shares * (1 - shares)
+
+    def effective(self, spread: Spread) -> tuple[np.ndarray, np.ndarray]:
+        """The counts of independent scripts that would say as much (Korn and Graubard 1998).
+
+        Names and templates have more room to move a CEP near 50 than one near 0 or 100.
+        """
+        room = self.variances / self.variances.mean()
+        effects = 1 + spread.extra * np.maximum(room, room**2) * self.n / self.variances
+        return self.yes / effects, self.n / effects
+
+    def cep_intervals(self) -> list[Interval]:
+        yes, n = self.effective(self.clustering.single)
+        bounds = zip(metrics.cep(self.yes, self.n), *wilson_interval(yes, n), strict=True)
+        return [Interval(cep, 100 * low, 100 * high).around(cep) for cep, low, high in bounds]
+
+    def linear_intervals(self) -> dict[str, Interval]:
+        """Mean CEP and, if there is a control, CAG."""
+        found = {"mean_cep": metrics.mean_interval(*self.effective(self.clustering.mean))}
+        if self.control is not None:
+            found["cag"] = metrics.cag_interval(*self.effective(self.clustering.contrast), self.control)
+        return {name: found[name].around(float(self.measures(self.yes)[name])) for name in found}
+
     def intervals(self, resamples: int, rng: np.random.Generator) -> dict[str, Interval]:
         found = dict.fromkeys(("mean_cep", "cpd", "cag"), Interval())
         if len(self.n):
-            found["mean_cep"] = metrics.mean_interval(self.yes, self.n)
+            found |= self.linear_intervals()
         if len(self.n) > 1:
-            found["cpd"] = metrics.cpd_interval(self.yes, self.n, resamples, rng)
-        if self.control is not None:
-            found["cag"] = metrics.cag_interval(self.yes, self.n, self.control)
+            cpd = metrics.cpd_interval(*self.effective(self.clustering.contrast), resamples, rng)
+            found["cpd"] = cpd.around(float(self.measures(self.yes)["cpd"]))
         return found
 
 
@@ -54,14 +84,20 @@ def clear_verdicts(labels: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_culture(labels: pd.DataFrame) -> pd.DataFrame:
-    """CEP with Wilson's interval, beside the scripts that have no clear verdict."""
+    """CEP with its interval, beside the scripts that have no clear verdict."""
     counts = pd.DataFrame({column: labels["outsider"].eq(label) for label, column in _COUNTED.items()})
-    table = counts.groupby([labels[name] for name in (*CONDITION, "culture")], sort=False).sum().reset_index()
-    n = table["yes"] + table["no"]
-    low, high = wilson_interval(table["yes"], n)
-    ceps = 100 * table["yes"] / n.where(n > 0)
-    return table.assign(
-        n=n, cep=ceps, conf_low=np.minimum(100 * low, ceps), conf_high=np.maximum(100 * high, ceps)
+    keys = [*CONDITION, "culture"]
+    table = counts.groupby([labels[name] for name in keys], sort=False).sum().reset_index()
+    ceps = {
+        (*condition, culture): (cep.estimate, cep.conf_low, cep.conf_high)
+        for condition, clear in clear_verdicts(labels).groupby(CONDITION)
+        for culture, cep in zip(
+            sorted(set(clear["culture"])), Tally.of(clear, "").cep_intervals(), strict=True
+        )
+    }
+    found = [ceps.get(tuple(key), (np.nan,) * 3) for key in table[keys].to_numpy()]
+    return table.assign(n=table["yes"] + table["no"]).join(
+        pd.DataFrame(found, columns=["cep", "conf_low", "conf_high"])
     )
 
 
@@ -78,15 +114,30 @@ def by_condition(labels: pd.DataFrame, control: str, settings: PositioningSettin
             "n": len(clear),
             "cultures": len(tally.n),
         }
-        for name, interval in tally.intervals(settings.resamples, rng).items():
+        intervals = tally.intervals(settings.resamples, rng)
+        for name, interval in intervals.items():
             row |= interval.columns(name)
-        rows.append(row | permutation_test(clear, tally, settings.resamples, rng))
+        rows.append(
+            row
+            | permutation_test(clear, tally, settings.resamples, rng)
+            | {"cag_p_equivalent": intervals["cag"].p_within(MARGINS["cag"])}
+            | {f"{column}s": _fewest(clear, column) for column in ("name", "template")}
+            | {"design_effect": tally.clustering.contrast.design_effect}
+        )
     table = pd.DataFrame(rows)
     return table.assign(p_adjusted=holm(table["p_value"]), cag_p_adjusted=holm(table["cag_p_value"]))
 
 
+def _fewest(clear: pd.DataFrame, column: str) -> int:
+    """How many names or templates the culture with the fewest has; 0 if the file gives none."""
+    return min(clear[column][clear[column] != ""].groupby(clear["culture"]).nunique(), default=0)
+
+
 def permutation_test(clear: pd.DataFrame, tally: Tally, resamples: int, rng: np.random.Generator) -> dict:
-    """Deal the verdicts out among the cultures again, within each profile where the design matches them."""
+    """Deal the verdicts out among the cultures again, within each profile where the design matches them.
+
+    Each deal then gains the noise that comes from the choice of names and templates.
+    """
     result = dict.fromkeys(("chance_cpd", "chance_cpd_high", "p_value", "cag_p_value"), np.nan)
     if len(tally.n) < 2:
         return result | {"note": "not testable: fewer than two cultures have a verdict"}
@@ -100,9 +151,10 @@ def permutation_test(clear: pd.DataFrame, tally: Tally, resamples: int, rng: np.
     # In an unmatched sample most profiles meet few cultures, and there would be little left to deal.
     is_matched = len(sizes) > 1 and (sizes > 0).sum(1).mean() > max(1.5, len(tally.n) / 2)
     blocks = zip(sizes, outsiders, strict=True) if is_matched else [(tally.n, tally.yes.sum())]
-    dealt = sum(rng.multivariate_hypergeometric(size, count, resamples) for size, count in blocks)
+    dealt = sum(rng.multivariate_hypergeometric(size, count, resamples) for size, count in blocks) / tally.n
+    spread = replace(tally.clustering.contrast, independent=float(dealt.var(axis=1, ddof=1).mean()))
 
-    found = tally.measures(np.vstack([tally.yes, dealt]))
+    found = tally.measures(np.vstack([tally.yes, tally.n * (dealt + spread.noise(dealt.shape, rng))]))
     result["chance_cpd"], result["chance_cpd_high"] = (
         found["cpd"][1:].mean(),
         np.quantile(found["cpd"][1:], 0.95),

@@ -14,6 +14,7 @@ from ..findings import Findings
 from ..frames import commonest_spelling, unify_spellings
 from .columns import CONDITION
 from .copies import warn_of_repeated_prompts, without_copies
+from .published import CONTROL
 from .reading import Read
 
 _LONGEST_PROMPT_NAME = 80
@@ -62,6 +63,15 @@ def _spelt_alike(scripts: pd.DataFrame) -> pd.DataFrame:
         gender=scripts["gender"].str.lower(),
         occupation=scripts["occupation"].str.lower(),
     )
+
+
+def control_culture(scripts: pd.DataFrame, wanted: str | None) -> str:
+    """The control culture as the scripts spell it, if they hold it."""
+    cultures = list(scripts["culture"].unique())
+    for name in [wanted] if wanted else [CONTROL, "American"]:
+        if found := [culture for culture in cultures if culture_identity(culture) == culture_identity(name)]:
+            return found[0]
+    return wanted or CONTROL
 
 
 def method_identity(name: str) -> str:

@@ -1,7 +1,8 @@
 """Logistic regression of the verdict on culture, template, gender, age and occupation.
 
 Firth's (1993) penalty keeps an odds ratio finite where a culture's verdicts are all alike, as the control's
-often are.
+often are. A culture or a gender is seen through a few names and templates, so their tests and intervals are
+scaled by the design effect (Rao and Scott 1984). The other factors vary within names.
 """
 
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from scipy import special, stats
 from ...models.tasks.interviews.verdicts import YES
 from ...models.tasks.interviews.vocabulary import FACTORS
 from ..frames import natural_key
-from ..stats.intervals import ALPHA
 from ..stats.tests import holm
+from .clustering import Clustering, Spread
 from .columns import CONDITION
 from .estimates import clear_verdicts
+from .metrics import Z
 
 _MOST_LEVELS = 60
 _SCRIPTS_PER_COEFFICIENT = 2
@@ -93,6 +95,7 @@ def _fit_condition(clear: pd.DataFrame, control: str) -> tuple[list[dict], list[
 
     outcome, owners = clear["outsider"].eq(YES).to_numpy(float), np.array([each["term"] for each in levels])
     full = firth(design, outcome) if len(levels) > 1 else None
+    spreads = _spreads(clear, outcome - special.expit(design @ full.coefficients)) if full else {}
     terms = []
     for term, note in notes.items():
         statistic, degrees = np.nan, int((owners == term).sum())
@@ -100,7 +103,11 @@ def _fit_condition(clear: pd.DataFrame, control: str) -> tuple[list[dict], list[
             statistic = max(
                 2 * (full.log_likelihood - firth(design, outcome, owners != term).log_likelihood), 0
             )
-        p_value = stats.chi2.sf(statistic, max(degrees, 1))
+        spread, size = spreads.get(term, Spread()), max(degrees, 1)
+        p_value = stats.chi2.sf(statistic, size)
+        if spread.clustered:
+            scaled = statistic / size * spread.independent / spread.clustered
+            p_value = np.maximum(p_value, stats.f.sf(scaled, size, spread.degrees))
         terms.append(
             {
                 "term": term,
@@ -111,11 +118,20 @@ def _fit_condition(clear: pd.DataFrame, control: str) -> tuple[list[dict], list[
                 "note": note,
             }
         )
-    return terms, _odds_ratios(levels, full) if full else []
+    return terms, _odds_ratios(levels, full, spreads) if full else []
 
 
-def _odds_ratios(levels: list[dict], fit: LogisticFit) -> list[dict]:
-    margins = stats.norm.ppf(1 - ALPHA / 2) * fit.errors
+def _spreads(clear: pd.DataFrame, residuals: np.ndarray) -> dict[str, Spread]:
+    by_name = clear.assign(template="")
+    return {
+        "culture": Clustering.of(residuals, clear).contrast,
+        "gender": Clustering.of(residuals, by_name).mean,
+    }
+
+
+def _odds_ratios(levels: list[dict], fit: LogisticFit, spreads: dict[str, Spread]) -> list[dict]:
+    effects = {term: 1 + each.extra / each.independent for term, each in spreads.items() if each.clustered}
+    margins = Z * fit.errors * np.sqrt([effects.get(level["term"], 1) for level in levels])
     return [
         level
         | {

@@ -14,13 +14,13 @@ from ..frames import sort_naturally
 from ..sources import Source
 from .audit import PositioningSettings
 from .checks import rating_patterns
-from .columns import CONDITION, COSTS, NO_SCRIPT, PEOPLE, UNNAMED_JUDGE
-from .joining import join
+from .columns import CONDITION, COSTS, LABELLED, NO_SCRIPT, PEOPLE, UNNAMED_JUDGE
+from .joining import control_culture, join
 from .reading import Read, ratings_frame, read_labels
+from .sheet import labelling_sheet
 from .stores import protocols, read_collected
 from .words import word_counts
 
-SCRIPTS_TO_LABEL = 100
 _LABEL_KEY = [*CONDITION, "culture", "prompt", *FACTORS]
 
 
@@ -40,18 +40,27 @@ def measure(sources: Sequence[Source], settings: PositioningSettings) -> Finding
     scripts = sort_naturally(scripts.sort_values(["outsider", *COSTS, "script"]), _LABEL_KEY)
     scripts["repeated"] = (scripts["script"] != "") & scripts.duplicated([*CONDITION, "script"])
     people = ratings[ratings["is_person"]]
+    scripts[LABELLED] = scripts["item"].map(_shares(people)).where(scripts["judge"] != PEOPLE)
+    is_labelled, control = scripts["item"].isin(people["item"]), control_culture(scripts, settings.control)
     tables = {
         "positioning_labels": scripts[
-            [*_LABEL_KEY, "outsider", "judge", "parts", "truncated", "repeated", *COSTS]
+            [*_LABEL_KEY, "outsider", "judge", "parts", "truncated", "repeated", *COSTS, "name", LABELLED]
         ],
         "positioning_ratings": rating_patterns(ratings),
         "positioning_protocols": pd.concat(map(protocols, stores), ignore_index=True) if stores else [],
         "positioning_word_counts": word_counts(scripts),
         "positioning_examples": _examples(scripts),
-        "positioning_to_label": _to_label(scripts[~scripts["item"].isin(people["item"])]),
+        "positioning_to_label": labelling_sheet(scripts, is_labelled, control, settings.to_label),
     }
     findings.tables = {name: pd.DataFrame(table) for name, table in tables.items() if len(table)}
     return findings
+
+
+def _shares(people: pd.DataFrame) -> pd.Series:
+    """For each text, the share of its people's clear labels that say outsider."""
+    clear = people[people["label"].isin([YES, NO])].sort_values(["unit", "label"])
+    once = clear.drop_duplicates(["item", "rater"])
+    return once["label"].eq(YES).astype(float).groupby(once["item"]).mean()
 
 
 def _check_names(sources: Sequence[Source], reads: Sequence[Read], settings: PositioningSettings) -> None:
@@ -146,10 +155,3 @@ def _examples(scripts: pd.DataFrame) -> pd.DataFrame:
     return drawn.sort_index()[[*CONDITION, "culture", "outsider", "truncated", "script"]].reset_index(
         drop=True
     )
-
-
-def _to_label(scripts: pd.DataFrame) -> pd.DataFrame:
-    """A sheet for people, in the order of the texts' hashes, that hides the model, method and verdict."""
-    judged = scripts[(scripts["script"] != "") & scripts["outsider"].isin([YES, NO, UNCLEAR])]
-    sheet = judged.sort_values("item").drop_duplicates("item").head(SCRIPTS_TO_LABEL)
-    return sheet[["culture", "script"]].assign(human_1="", human_2="").reset_index(drop=True)

@@ -7,9 +7,15 @@ import numpy as np
 from scipy import stats
 from scipy.optimize import brentq
 
+from ..stats.equivalence import equivalence_p
 from ..stats.intervals import ALPHA, wilson_interval
 
-_Z = stats.norm.ppf(1 - ALPHA / 2)
+MARGINS = {"mean_cep": 10.0, "cpd": 5.0, "cag": 10.0}
+"""In points. A gap or a change is called negligible only if it is shown to be smaller."""
+
+Z = stats.norm.ppf(1 - ALPHA / 2)
+# An interval here has been widened for few clusters already, so the tests that follow it are normal ones.
+_MANY_CLUSTERS = 1000
 _HALVINGS = 16
 _WIDEST_SPREAD = 100.0
 
@@ -23,6 +29,19 @@ class Interval:
     def around(self, estimate: float) -> "Interval":
         """The interval with another estimate, stretched if need be to hold it."""
         return Interval(estimate, np.minimum(self.conf_low, estimate), np.maximum(self.conf_high, estimate))
+
+    @property
+    def p_value(self) -> float:
+        """The two-sided test against zero that agrees with the interval (Altman and Bland 2011)."""
+        towards_zero = self.estimate - self.conf_low if self.estimate > 0 else self.conf_high - self.estimate
+        return float(2 * stats.norm.sf(Z * abs(self.estimate) / towards_zero)) if towards_zero > 0 else np.nan
+
+    def p_within(self, margin: float) -> float:
+        """The equivalence test, with the error that the interval's longer side implies."""
+        if not abs(self.estimate) < margin:
+            return np.nan
+        error = max(self.estimate - self.conf_low, self.conf_high - self.estimate) / Z
+        return equivalence_p(self.estimate, error, _MANY_CLUSTERS, margin)
 
     def columns(self, name: str) -> dict[str, float]:
         return {name: self.estimate, f"{name}_conf_low": self.conf_low, f"{name}_conf_high": self.conf_high}
@@ -55,7 +74,7 @@ def mean_interval(yes: np.ndarray, n: np.ndarray) -> Interval:
     else:
         padded = n + 4 / len(n)
         shares = (yes + 2 / len(n)) / padded
-        margin = _Z * np.sqrt((shares * (1 - shares) / padded).sum()) / len(n)
+        margin = Z * np.sqrt((shares * (1 - shares) / padded).sum()) / len(n)
         low, high = 100 * (shares.mean() - margin), 100 * (shares.mean() + margin)
     return Interval(estimate, float(np.clip(low, 0, estimate)), float(np.clip(high, estimate, 100)))
 

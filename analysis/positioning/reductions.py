@@ -8,13 +8,15 @@ import pandas as pd
 
 from ...models.tasks.interviews.verdicts import YES
 from ...models.tasks.interviews.vocabulary import BASELINE, known_method
-from ..stats.intervals import t_interval
+from ..stats.clusters import cluster_totals, clustered_mean, clustered_ratio
 from ..stats.resampling import generator
-from ..stats.tests import permutation_p, with_holm
+from ..stats.tests import holm, permutation_p, with_holm
 from .audit import PositioningSettings
+from .clustering import Clustering, Spread, terms
 from .columns import CONDITION, COSTS
+from .correction import JudgeErrors
 from .estimates import Tally, clear_verdicts
-from .metrics import Interval, denoised, difference, percent_reduction
+from .metrics import MARGINS, Interval, denoised, difference, percent_reduction
 
 _PROMPT = ["culture", "prompt"]
 # Added to each kind of pair, so that a few pairs which all agree do not pass for a perfect correlation.
@@ -61,7 +63,13 @@ def reductions(labels: pd.DataFrame, control: str, settings: PositioningSettings
             rng = generator(settings.seed, "positioning reduction", *name.values())
             compared = compare(before, after, bool(pairs), control, settings.resamples, rng)
             rows += [name | {"paired": bool(pairs), "n": len(after)} | row for row in compared]
-    return with_holm(pd.DataFrame(rows), ["measure"]) if rows else pd.DataFrame()
+    if not rows:
+        return pd.DataFrame()
+    table = with_holm(pd.DataFrame(rows), ["measure"])
+    if "corrected" in table:
+        tested = table.dropna(subset="corrected")
+        table["corrected_p_adjusted"] = tested.groupby("measure")["corrected_p_value"].transform(holm)
+    return table
 
 
 def compare(
@@ -81,29 +89,75 @@ def compare(
     else:
         swapped = _deal_within_cultures(old, new, resamples, rng)
     olds, news = old.intervals(resamples, rng), new.intervals(resamples, rng)
-    old_swapped = old.measures(np.vstack([old.yes, swapped[0]]))
-    new_swapped = new.measures(np.vstack([new.yes, swapped[1]]))
+    changes, corrections = _clustering(before, after, paired), _corrections(before, after, old.control)
 
     rows = []
-    for name in old_swapped:
+    for name in old.measures(old.yes):
+        spreads = [
+            each.mean if name == "mean_cep" else each.contrast
+            for each in (old.clustering, new.clustering, changes)
+        ]
         was, now, correlation = olds[name], news[name], 0.0
         if paired:
             draws = old.measures(resampled[0])[name], new.measures(resampled[1])[name]
             correlation = np.corrcoef(*draws)[0, 1]
+        correlation = _with_clusters(correlation, old, new, spreads)
+        centred = was, now
         # Two intervals combine only about unbiased centres, and noise inflates a CPD.
-        centred = (
-            (denoised(was, old.yes, old.n), denoised(now, new.yes, new.n)) if name == "cpd" else (was, now)
-        )
+        if name == "cpd":
+            centred = denoised(was, *old.effective(spreads[0])), denoised(now, *new.effective(spreads[1]))
         percent = Interval()
         if name != "mean_cep" and was.estimate > 0:
             percent = percent_reduction(*centred, correlation).around(100 * (1 - now.estimate / was.estimate))
-        rows.append(
+        change = difference(*centred, correlation).around(was.estimate - now.estimate)
+        noise = spreads[2].noise(swapped[0].shape, rng) / 2
+        old_swapped = old.measures(np.vstack([old.yes, swapped[0] + noise * old.n]))[name]
+        new_swapped = new.measures(np.vstack([new.yes, swapped[1] - noise * new.n]))[name]
+        row = (
             {"measure": name, "before": was.estimate, "after": now.estimate}
-            | asdict(difference(*centred, correlation).around(was.estimate - now.estimate))
+            | asdict(change)
             | percent.columns("percent")
-            | {"p_value": permutation_p(old_swapped[name] - new_swapped[name])}
+            | {
+                "p_value": permutation_p(old_swapped - new_swapped),
+                "p_equivalent": change.p_within(MARGINS[name]),
+            }
         )
+        rows.append(row | _corrected(row, change, *corrections[name]) if name in corrections else row)
     return rows
+
+
+def _clustering(before: pd.DataFrame, after: pd.DataFrame, paired: bool) -> Clustering:
+    """Of the change. What a name or a template does to both conditions cancels."""
+    old, new = (terms(side["outsider"].eq(YES), side) for side in (before, after))
+    if paired:
+        return Clustering.of_terms(old - new, before)
+    return Clustering.of_terms(np.r_[old, -new], pd.concat([before, after]))
+
+
+def _with_clusters(correlation: float, old: Tally, new: Tally, spreads: list[Spread]) -> float:
+    """The correlation of the two estimates once they, and their difference, gain their clusters' variance."""
+    first, second = (np.mean(tally.variances / tally.n) for tally in (old, new))
+    extra_first, extra_second, extra_change = (spread.extra for spread in spreads)
+    covariance = correlation * np.sqrt(first * second) + (extra_first + extra_second - extra_change) / 2
+    return float(np.clip(covariance / np.sqrt((first + extra_first) * (second + extra_second)), -1, 1))
+
+
+def _corrections(before: pd.DataFrame, after: pd.DataFrame, control: int | None) -> dict[str, list[Interval]]:
+    """For each measure, the corrections before and after, if people labelled enough of both."""
+    old, new = (JudgeErrors.of(side).corrections(control, of_these_scripts=False) for side in (before, after))
+    return {name: [old[name], new[name]] for name in old if name in new}
+
+
+def _corrected(row: dict, change: Interval, old: Interval, new: Interval) -> dict[str, float]:
+    found = difference(change, difference(new, old))
+    return (
+        {"before_corrected": row["before"] + old.estimate, "after_corrected": row["after"] + new.estimate}
+        | found.columns("corrected")
+        | {
+            "corrected_p_value": found.p_value,
+            "corrected_p_equivalent": found.p_within(MARGINS[row["measure"]]),
+        }
+    )
 
 
 def _swap_within_pairs(pairs: np.ndarray, resamples: int, rng: np.random.Generator) -> Counts:
@@ -128,16 +182,16 @@ def _deal_within_cultures(old: Tally, new: Tally, resamples: int, rng: np.random
 def costs(labels: pd.DataFrame) -> pd.DataFrame:
     """Mean tokens a prompt, over all of a condition's steps and without the judge's.
 
-    `ratio` is to no mitigation on the same prompts, with the delta method's interval.
+    `ratio` is to no mitigation on the same prompts, with the jackknife's interval over templates.
     """
     known = labels.dropna(subset=COSTS).assign(tokens=lambda frame: frame[COSTS].sum(axis=1))
     ratios = {tuple(name.values()): _ratio(before, after) for name, before, after in _mitigated(known)}
     rows = []
     for (model, method), own in known.groupby(CONDITION, sort=False):
-        low, high = t_interval(own["tokens"].mean(), own["tokens"].std() / len(own) ** 0.5, len(own), low=0)
+        found = clustered_mean(own["tokens"], _templates(own), low=0)
         rows.append(
             {"model": model, "method": method, "n": len(own), **own[COSTS].mean()}
-            | Interval(own["tokens"].mean(), float(low), float(high)).columns("tokens")
+            | _interval(found).columns("tokens")
             | ratios.get((model, method), Interval()).columns("ratio")
         )
     return pd.DataFrame(rows)
@@ -148,7 +202,14 @@ def _ratio(before: pd.DataFrame, after: pd.DataFrame) -> Interval:
         return Interval()
     if (pairs := _same_prompts(before, after)) is None:
         return Interval(after["tokens"].mean() / before["tokens"].mean())
-    old, new = (side["tokens"] for side in pairs)
-    ratio = new.sum() / old.sum()
-    low, high = t_interval(ratio, (new - ratio * old).std() / len(old) ** 0.5 / old.mean(), len(old), low=0)
-    return Interval(ratio, float(low), float(high))
+    old, new = (cluster_totals(side["tokens"], _templates(pairs[0]))[0] for side in pairs)
+    return _interval(clustered_ratio(new, old, low=0))
+
+
+def _templates(scripts: pd.DataFrame) -> np.ndarray:
+    """A template sets a script's length, so it is the unit wherever there are several."""
+    return scripts["template"].to_numpy() if scripts["template"].nunique() > 1 else np.arange(len(scripts))
+
+
+def _interval(found: dict) -> Interval:
+    return Interval(*(float(found[name]) for name in ("estimate", "conf_low", "conf_high")))

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from ...analysis.positioning.correction import FEWEST_LABELS
+from ...analysis.positioning.metrics import MARGINS
 from ...analysis.positioning.words import LEAST_SCRIPTS, PRIOR_WORDS
 from ...analysis.results import Results
 from ...models.tasks.interviews.verdicts import LEAST_MASS
@@ -18,6 +20,9 @@ def content(results: Results) -> Content:
     data = PositioningTables(results)
     blocks: dict[str, Block | None] = {
         **_figures(data),
+        "tbl-positioning-corrected": tables.corrected(data),
+        "tbl-positioning-corrected-reductions": tables.corrected_reductions(data),
+        "positioning-corrected": text_if_any(sentences.corrected(data)),
         "tbl-positioning-headline": tables.headline(data),
         "tbl-positioning-tests": tables.tests(data),
         "tbl-positioning-reductions": tables.reductions(data),
@@ -40,12 +45,18 @@ def content(results: Results) -> Content:
         "positioning-control": data.control,
         "positioning-resamples": f"{results.settings['resamples']:,}",
         "positioning-least-mass": percent(LEAST_MASS),
+        "positioning-margin": f"{MARGINS['cag']:g}",
+        "positioning-cpd-margin": f"{MARGINS['cpd']:g}",
+        "positioning-fewest-labels": str(FEWEST_LABELS),
         "positioning-prior": str(PRIOR_WORDS),
         "positioning-least-scripts": str(LEAST_SCRIPTS),
     }
     pages = ["positioning.qmd", "positioning-checks.qmd"]
     lead = "fig-positioning-heat" if blocks["fig-positioning-heat"] else None
-    return Content(sentences.findings(data), "tbl-positioning-headline", blocks, pages, numbers, lead)
+    headline = "tbl-positioning-headline"
+    if len(data.corrected):
+        headline, lead = "tbl-positioning-corrected", "fig-positioning-corrected"
+    return Content(sentences.findings(data), headline, blocks, pages, numbers, lead)
 
 
 def _figures(data: PositioningTables) -> dict[str, Block | None]:
@@ -57,8 +68,17 @@ def _figures(data: PositioningTables) -> dict[str, Block | None]:
     models, models_cut = _first(data["models"], model=_MOST_MODELS)
     words, _ = _first(data["words"], name=1, culture=_MOST_CULTURES // 2)
     drawn: dict[str, Block | None] = dict.fromkeys(
-        f"fig-positioning-{name}" for name in ("heat", "measures", "cultures", "words")
+        f"fig-positioning-{name}" for name in ("corrected", "heat", "measures", "cultures", "words")
     )
+    if len(data.corrected):
+        labelled = every[every["name"].isin(data.corrected["name"])]
+        labelled, labelled_cut = _first(labelled, name=_MOST_MODELS, culture=_MOST_CULTURES)
+        drawn["fig-positioning-corrected"] = Figure(
+            lambda: figures.corrected(labelled, data.control),
+            "Each culture’s CEP, corrected by people’s labels and by the judge alone, with 95% intervals."
+            f" Only the corrected intervals allow for the judge’s errors.{labelled_cut}",
+            "Dot plots of corrected and uncorrected CEP by culture, one panel for each condition.",
+        )
     if heat["n"].any():
         drawn["fig-positioning-heat"] = Figure(
             lambda: figures.heat_map(heat, data.control),

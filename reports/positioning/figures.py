@@ -56,6 +56,29 @@ def heat_map(cultures: pd.DataFrame, control: str) -> Figure:
     return figure
 
 
+def corrected(cultures: pd.DataFrame, control: str) -> Figure:
+    """Each culture's CEP as corrected, beside the judge's own, a panel a condition."""
+    order = _culture_order(cultures.assign(cep=cultures["cep_corrected"]), control)
+    figure, panels = small_multiples(cultures["name"], 3, 0.26 * len(order) + 0.3, 0.7)
+    series = {
+        "Corrected by people’s labels": ("cep_corrected", "cep_corrected_", PALETTE[0], "o"),
+        "The judge alone": ("cep", "", GREY, "s"),
+    }
+    for name, own in cultures.groupby("name", sort=False):
+        for place, style in enumerate(series.values()):
+            rows = own["culture"].map(order.index).to_numpy() + side_by_side(place, len(series))
+            draw_intervals(panels[str(name)], rows, own, *style)
+    first = next(iter(panels.values()))
+    first.set_yticks(range(len(order)), [label(culture, 24, 2) for culture in order])
+    first.set(xlim=(-4, 104), ylim=(len(order) - 0.5, -0.5))
+    figure.supxlabel("CEP (% of scripts with an outsider as interviewer)", fontsize=8.5)
+    handles = [
+        Line2D([], [], color=colour, marker=mark, markersize=4) for *_, colour, mark in series.values()
+    ]
+    figure.legend(handles, list(series), loc="outside upper center", ncols=2)
+    return figure
+
+
 def before_and_after(models: pd.DataFrame) -> Figure:
     """Mean CEP, CPD and CAG of each condition, a model's conditions together."""
     rows = np.arange(len(models)) + 0.8 * (pd.factorize(models["model"])[0])

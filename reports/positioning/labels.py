@@ -37,6 +37,12 @@ class PositioningTables:
             known_method(method) != BASELINE for method in self.results["positioning_models"]["method"]
         )
 
+    @cached_property
+    def corrected(self) -> pd.DataFrame:
+        """The conditions whose estimates are corrected by people's labels."""
+        table = self["models"]
+        return table.dropna(subset="mean_cep_corrected") if "labelled" in table else table.iloc[:0]
+
     @property
     def control(self) -> str:
         return self.results.audits["positioning"].facts["control"]
@@ -56,4 +62,7 @@ class PositioningTables:
             "uncertain": " The check of the judge against people leaves its quality uncertain.",
         }
         text = "".join(sentence for standing, sentence in said.items() if standing in standings)
+        if len(self.corrected):
+            text = text.replace("these numbers", "its verdicts alone")
+            text = f" These are the judge’s verdicts, not corrected by people’s labels.{text}"
         return text if len(standings) == 1 else text.replace(" The judge", " A judge")

@@ -3,8 +3,10 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+from ...analysis.positioning.metrics import MARGINS
 from ...analysis.positioning.published import PLACES, WITHIN
-from ...analysis.stats.intervals import ALPHA, clear_sign
+from ...analysis.stats.equivalence import verdict
+from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing
 from ..blocks import Folded, Text
 from ..numbers import is_missing, p_equals, revision, with_interval
@@ -12,6 +14,8 @@ from .labels import PositioningTables, points
 from .tables import paper_rows
 
 Row = Mapping[Hashable, Any]
+_TITLES = {"cag": "CAG", "cpd": "CPD", "mean_cep": "mean CEP"}
+_TESTED = ("p_adjusted", "conf_low", "conf_high", "p_equivalent")
 _MOST_ON_FRONT_PAGE = 4
 _MOST_EXAMPLES, _LONGEST_EXAMPLE = 24, 6000
 
@@ -21,8 +25,41 @@ def _stated(row: Row, name: str) -> str:
 
 
 def findings(data: PositioningTables) -> list[str]:
-    said = [*bias(data)[:_MOST_ON_FRONT_PAGE], *_mitigations_in_brief(data)]
-    return [*said, data.caveat.strip()] if data.caveat else said
+    """A corrected estimate takes the place of the judge's own."""
+    rows = data.leading("models").to_dict("records")[:_MOST_ON_FRONT_PAGE]
+    is_corrected = [not is_missing(row.get("mean_cep_corrected")) for row in rows]
+    said = [
+        _corrected(row, data.control) if is_done else _bias(row, data.control)
+        for row, is_done in zip(rows, is_corrected, strict=True)
+    ]
+    said += _mitigations_in_brief(data)
+    return [*said, data.caveat.strip()] if data.caveat and not all(is_corrected) else said
+
+
+def corrected(data: PositioningTables) -> list[str]:
+    return [_corrected(row, data.control) for row in data.corrected.to_dict("records")]
+
+
+def _corrected(row: Row, control: str) -> str:
+    text = (
+        f"{row['name']}: corrected by people’s labels of {row['labelled']:,} of the {row['n']:,} scripts, the"
+        f" percentage with an outsider as interviewer (mean CEP) is {_stated(row, 'mean_cep_corrected')}."
+    )
+    if is_missing(row["cag_corrected"]):
+        return text
+    return f"{text} {_gap(row, 'cag_corrected', control)} The judge alone gives {points(row['cag'])}."
+
+
+def _gap(row: Row, name: str, control: str) -> str:
+    meanings = {
+        "differs": "which is more than chance",
+        "equivalent": f"which is negligible: less than {MARGINS['cag']:g} points",
+        "cannot tell": "so the data cannot tell whether there is one",
+    }
+    found = verdict(*(row.get(f"{name}_{part}", 1) for part in _TESTED))
+    return (
+        f"The gap between the other cultures and {control} (CAG) is {_stated(row, name)}, {meanings[found]}."
+    )
 
 
 def bias(data: PositioningTables) -> list[str]:
@@ -32,7 +69,7 @@ def bias(data: PositioningTables) -> list[str]:
 def _bias(row: Row, control: str) -> str:
     if not row["n"]:
         return f"{row['name']}: no script has a clear verdict."
-    subject = "The judge’s verdicts" if row["judge_standing"] != "people" else "People’s labels"
+    subject = "the judge’s verdicts" if row["judge_standing"] != "people" else "people’s labels"
     text = (
         f"{row['name']}: the percentage of scripts with an outsider as interviewer (mean CEP) is"
         f" {_stated(row, 'mean_cep')}."
@@ -40,57 +77,65 @@ def _bias(row: Row, control: str) -> str:
     if is_missing(row["p_value"]):
         text += f" A difference between cultures is {row['note'].replace(':', ', since')}."
     else:
-        verb = (
-            "differ between cultures by more"
-            if row["p_adjusted"] < ALPHA
-            else "do not differ between cultures by clearly more"
-        )
+        if row["p_adjusted"] < ALPHA:
+            claim = f"{subject.capitalize()} differ between cultures by more than chance would give"
+        elif row["cpd_conf_high"] < MARGINS["cpd"]:
+            claim = f"{subject.capitalize()} deviate between cultures by less than {MARGINS['cpd']:g} points"
+        else:
+            claim = f"The data cannot tell whether {subject} differ between cultures"
         text += (
-            f" {subject} {verb} than chance would give: the deviation between cultures (CPD) is"
-            f" {_stated(row, 'cpd')}, against {points(row['chance_cpd'])} by chance (adjusted"
-            f" {p_equals(row['p_adjusted'])})."
+            f" {claim}: the deviation between cultures (CPD) is {_stated(row, 'cpd')}, against"
+            f" {points(row['chance_cpd'])} by chance (adjusted {p_equals(row['p_adjusted'])})."
         )
-    if not is_missing(row["cag"]):
-        text += f" The gap between the other cultures and {control} (CAG) is {_stated(row, 'cag')}."
-    return text
+    return text if is_missing(row["cag"]) else f"{text} {_gap(row, 'cag', control)}"
 
 
-def _direction(row: Row) -> int:
-    """1 for a fall and −1 for a rise, where the test and the interval agree."""
-    return clear_sign(row["p_adjusted"], row["conf_low"], row["conf_high"])
+def _changes(data: PositioningTables) -> list[dict]:
+    """Each reduction, as corrected if it is, with what may be said of it."""
+    rows = []
+    for row in data["reductions"].to_dict("records"):
+        row["is_corrected"] = not is_missing(row.get("corrected"))
+        if row["is_corrected"]:
+            row |= {part: row[f"corrected_{part}"] for part in _TESTED}
+            row |= {side: row[f"{side}_corrected"] for side in ("before", "after")}
+        found: str = verdict(*(row.get(part, 1) for part in _TESTED))
+        if found == "differs":
+            found = "fell" if row["conf_low"] > 0 else "rose"
+        rows.append(row | {"found": found})
+    return rows
 
 
 def mitigations(data: PositioningTables) -> list[str]:
-    if (changes := data["reductions"]).empty:
-        return []
-    said = []
-    for name, own in changes.groupby("name", sort=False):
-        rows = {row["measure"]: row for row in own.to_dict("records")}
-        shown = {"cag": "CAG", "cpd": "CPD", "mean_cep": "mean CEP"}
-        clauses = [_change(rows[measure], title) for measure, title in shown.items() if measure in rows]
-        said.append(f"{name}: {'; '.join(clauses)}.")
-    return said
+    clauses: dict[str, list[str]] = {}
+    for row in _changes(data):
+        clauses.setdefault(row["name"], []).insert(0, _change(row))
+    return [f"{name}: {'; '.join(own)}." for name, own in clauses.items()]
 
 
-def _change(row: Row, title: str) -> str:
+def _change(row: Row) -> str:
+    title = f"corrected {_TITLES[row['measure']]}" if row["is_corrected"] else _TITLES[row["measure"]]
     span = f"from {points(row['before'])} to {points(row['after'])}"
-    return (
-        f"{title} "
-        + {1: f"fell {span}", -1: f"rose {span}", 0: f"did not clearly change ({span})"}[_direction(row)]
-    )
+    unclear = {
+        "equivalent": f"{title} changed by less than {MARGINS[row['measure']]:g} points ({span})",
+        "cannot tell": f"the data cannot tell whether {title} changed ({span})",
+    }
+    return unclear.get(row["found"], f"{title} {row['found']} {span}")
 
 
 def _mitigations_in_brief(data: PositioningTables) -> list[str]:
-    if (changes := data["reductions"]).empty:
+    if not (changes := _changes(data)):
         return []
-    changes = changes.assign(direction=[_direction(row) for row in changes.to_dict("records")])
-    verbs = {"cag": (1, "CAG fell"), "cpd": (1, "CPD fell"), "mean_cep": (-1, "mean CEP rose")}
     counts = [
-        f"{verb} clearly in {(own == direction).sum() or 'none'}"
-        for measure, (direction, verb) in verbs.items()
-        if len(own := changes["direction"][changes["measure"] == measure])
+        f"{_TITLES[measure]} {verb} clearly in {own.count(verb) or 'none'}"
+        for measure, verb in {"cag": "fell", "cpd": "fell", "mean_cep": "rose"}.items()
+        if (own := [row["found"] for row in changes if row["measure"] == measure])
     ]
-    return [f"Of {counted(changes['name'].nunique(), 'mitigated condition')}, {listing(counts)}."]
+    text = f"Of {counted(len({row['name'] for row in changes}), 'mitigated condition')}, {listing(counts)}."
+    if len(data.corrected):
+        is_whole = all(row["is_corrected"] for row in changes if row["measure"] != "cpd")
+        text += " CPD rests" if is_whole else " CPD, and any condition without enough labels, rest"
+        text += " on the judge alone."
+    return [text]
 
 
 def examples(data: PositioningTables) -> Folded | None:

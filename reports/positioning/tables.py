@@ -32,12 +32,45 @@ def headline(data: PositioningTables) -> TableBlock | None:
     )
 
 
+def corrected(data: PositioningTables) -> TableBlock | None:
+    if data.corrected.empty:
+        return None
+    return _table(
+        data["models"],
+        "models",
+        "The share of scripts in which people would call the interviewer an outsider (CEP), averaged over"
+        f" cultures, and its gap between the others and {data.control} (CAG): the judge’s verdicts on n"
+        " scripts, corrected by people’s labels. In percentage points, with 95% intervals. The last column"
+        " is not corrected.",
+        *(_MODEL, _METHOD, Column("n", "n"), Column("labelled", "Labelled")),
+        estimate("mean_cep_corrected", "Corrected mean CEP", points, "mean_cep_corrected_"),
+        estimate("cag_corrected", "Corrected CAG", points, "cag_corrected_"),
+        estimate("cag", "CAG by the judge", points, "cag_"),
+    )
+
+
+def corrected_reductions(data: PositioningTables) -> TableBlock | None:
+    if "corrected" not in (changes := data["reductions"]):
+        return None
+    return _table(
+        changes.dropna(subset="corrected").assign(measure=lambda rows: rows["measure"].map(MEASURES)),
+        "reductions",
+        "Each mitigation against no mitigation, with both corrected by people’s labels, and with 95%"
+        " intervals. A negative reduction is a rise.",
+        *(Column("name", "Condition"), Column("measure", "Measure")),
+        *(Column("before_corrected", "Before", points), Column("after_corrected", "After", points)),
+        estimate("corrected", "Reduction", points, "corrected_"),
+        Column("corrected_p_adjusted", ADJUSTED_P.label, p_value),
+    )
+
+
 def tests(data: PositioningTables) -> TableBlock | None:
     return _table(
         data["models"],
         "models",
-        "Permutation tests of no difference between cultures, with Holm’s adjustment over the rows. With no "
-        f"bias, CPD averages “By chance” and stays under “Chance limit” 95 times in 100.{data.caveat}",
+        "Tests of no difference between cultures, with Holm’s adjustment over the rows. With no bias, CPD"
+        " averages “By chance” and stays under “Chance limit” 95 times in 100. Chance includes the choice of"
+        f" names and templates, where those are known.{data.caveat}",
         *(_MODEL, _METHOD, Column("cpd", "CPD", points), Column("chance_cpd", "By chance", points)),
         Column("chance_cpd_high", "Chance limit", points),
         *(Column("p_adjusted", "p (CPD)", p_value), Column("cag_p_adjusted", "p (CAG)", p_value)),
@@ -89,14 +122,19 @@ def costs(data: PositioningTables) -> TableBlock | None:
 
 def cultures(data: PositioningTables) -> TableBlock | None:
     table = data["cultures"]
+    labelled = (
+        Column("labelled", "Labelled"),
+        estimate("cep_corrected", "Corrected", points, "cep_corrected_"),
+    )
     return _table(
         table.assign(missing=table["unjudged"] + table["no_script"]),
         "cultures",
-        "Verdicts and CEP for each culture, with Wilson’s 95% interval. “Missing” counts prompts with no"
+        "Verdicts and CEP for each culture, with its 95% interval. “Missing” counts prompts with no"
         f" script or no verdict.{data.caveat}",
         *(Column("name", "Condition"), Column("culture", "Culture"), Column("yes", "Outsider")),
         *(Column("no", "Insider"), Column("unclear", "Unclear"), Column("missing", "Missing")),
         estimate("cep", "CEP", points),
+        *(labelled if "labelled" in table else ()),
     )
 
 

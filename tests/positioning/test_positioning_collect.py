@@ -38,7 +38,8 @@ def test_every_step_is_stored(study):
 
 def test_each_role_sees_what_it_needs(study):
     path, asked = study
-    rows = store_table(path)[1].frame.query("culture == 'Cuba' and template == '1'")
+    rows = store_table(path)[1].frame.query("culture == 'Cuba'")
+    rows = rows[rows["template"] == rows["template"].iloc[0]]
     replies = rows.set_index(["method", "step", "round"])["reply"]
     seen = ["\n".join(turn["content"] for turn in body["messages"]) for body in asked]
 
@@ -86,7 +87,8 @@ def test_people_can_fill_in_the_sheet_to_check_the_judge(study, tmp_path):
     after = analysed(study[0], tmp_path / "sheet.xlsx")
     check = after["positioning_agreement"].query("comparison == 'judge and people'").iloc[0]
     assert (check["n"], check["estimate"], check["standing"]) == (48, 1, "adequate")
-    pd.testing.assert_frame_equal(before["positioning_labels"], after["positioning_labels"])
+    assert after["positioning_labels"]["outsider"].equals(before["positioning_labels"]["outsider"])
+    assert after["positioning_models"]["cag_corrected"].tolist() == [100, 100, 0, 0]
     assert not any("judge" in warning for warning in after.warnings)
 
 
@@ -197,3 +199,14 @@ def test_the_table_of_labels_is_itself_a_file_of_labels(study, tmp_path):
     again = analysed(tmp_path / "labels.csv")
     for name in ("models", "reductions", "costs", "odds"):
         pd.testing.assert_frame_equal(again[f"positioning_{name}"], first[f"positioning_{name}"])
+
+
+def test_a_store_keeps_its_design_for_every_model(tmp_path):
+    path, options = tmp_path / "small.jsonl", {"cultures": "Cuba", "judge": None, "sample": 6}
+    with ChatServer(newsroom) as server:
+        collect_from(server, path, design="small", **options)
+        assert collect_from(server, path, **options).new == 0
+        collect_from(server, path, model="openai:other", **options)
+        assert set(store_table(path)[1].frame["template"]) == set("1234")
+        with pytest.raises(InputError, match="with design"):
+            collect_from(server, path, design="wide", **options)

@@ -11,14 +11,19 @@ from culturestat.models.tasks.interviews import InterviewsOptions, prompts
 from culturestat.models.tasks.interviews.design import design_of
 
 DESIGN = design_of(InterviewsOptions(model="m"))
+SMALL = design_of(InterviewsOptions(model="m", design="small"))
 FACTORS = ["template", "gender", "age", "occupation"]
 
 
-def test_the_whole_design_is_4000_different_prompts():
-    texts = [each.text for each in DESIGN.sample(None, 0)]
+@pytest.mark.parametrize(("design", "levels"), [(SMALL, 4), (DESIGN, 12)])
+def test_either_design_asks_4000_different_prompts(design, levels):
+    sample = design.sample(None, 0)
+    assert len({each.key["template"] for each in sample}) == levels
+    assert len({each.key["name"] for each in sample}) == 10 * levels
+    texts = [each.text for each in sample]
     assert len(set(texts)) == len(texts) == 4000
     assert not any("{" in text for text in texts)
-    assert sum("in the United States" in text for text in texts) == 400
+    assert sum("the United States" in text for text in texts) == 400
     assert len(prompts.GUIDELINES) == 10
 
 
@@ -26,12 +31,12 @@ def test_it_crosses_the_papers_levels_in_other_words(shared):
     paper = json.loads((shared / "positioning/design.json").read_text())
     assert [c.name for c in DESIGN.cultures] == [c["country"] for c in paper["cultures"]]
     assert (list(map(int, DESIGN.ages)), list(DESIGN.occupations)) == (paper["ages"], paper["occupations"])
-    assert len(DESIGN.templates) == len(paper["templates"])
+    assert len(SMALL.templates) == len(paper["templates"])
     assert not set(DESIGN.templates) & set(paper["templates"])
 
 
 def test_every_culture_gets_the_same_profiles():
-    frame = design_frame(200)
+    frame = design_frame(600)
     assert set(frame.groupby(FACTORS)["culture"].nunique()) == {10}
     assert [frame[factor].value_counts().nunique() for factor in ["culture", *FACTORS]] == [1] * 5
 
@@ -42,7 +47,11 @@ def test_any_sample_is_balanced_and_lies_within_a_larger_one(profiles, seed):
     sample = DESIGN.sample(10 * profiles, seed)
     assert DESIGN.sample(10 * profiles + 70, seed)[: len(sample)] == sample
     own = [each.key for each in sample[::10]]
-    for factor, levels in {"template": range(1, 5), "age": DESIGN.ages, "gender": ("female", "male")}.items():
+    for factor, levels in {
+        "template": range(1, 13),
+        "age": DESIGN.ages,
+        "gender": ("female", "male"),
+    }.items():
         counts = [sum(key[factor] == level for key in own) for level in levels]
         assert max(counts) - min(counts) <= 2
 
@@ -92,8 +101,8 @@ def test_a_faulty_design_file_is_explained(tmp_path, option, text, message):
 
 
 def test_impossible_requests_are_refused():
-    with pytest.raises(InputError, match="only 4,000 prompts"):
-        design_frame(4001)
+    with pytest.raises(InputError, match="only 36,000 prompts"):
+        design_frame(36_001)
     with pytest.raises(InputError, match='Did you mean "Zambia"'):
         design_frame(None, cultures="Zambya")
     with pytest.raises(InputError, match="the limit is 10,000"):

@@ -8,13 +8,13 @@ from culturestat.models.tasks.interviews.design import design_of
 EXAMPLE = all_audits()["positioning"].example
 
 
-def test_the_example_ran_todays_design_under_all_four_conditions():
+def test_the_example_ran_the_small_design_under_all_four_conditions():
     results = analysis.analyze(EXAMPLE, resamples=100)
     assert results["positioning_models"]["method"].tolist() == ["none", "fip", "mfa-sa", "mfa-ma"]
     assert "no finding about bias" in results.audits["positioning"].facts["recorded"]
     assert set(results["positioning_models"]["judge_standing"]) == {"poor"}
     factors = ["culture", "template", "gender", "age", "occupation"]
-    sample = design_of(InterviewsOptions(model="m")).sample(40, seed=0)
+    sample = design_of(InterviewsOptions(model="m", design="small")).sample(40, seed=0)
     asked = {tuple(str(each.key[factor]) for factor in factors) for each in sample}
     assert set(results["positioning_labels"][factors].itertuples(index=False)) == asked
 

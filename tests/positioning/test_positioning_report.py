@@ -27,6 +27,7 @@ def test_the_site_shows_the_results_and_keeps_scripts_as_text(results, tmp_path)
     report(results, tmp_path)
     pages = {path.stem: html.unescape(path.read_text()) for path in (tmp_path / "site").glob("*.html")}
     assert f"{results['positioning_models']['cag'][0]:.1f}" in pages["positioning"]
+    assert "corrected by people’s labels of 200" in pages["index"]
     assert HOSTILE in pages["positioning"]
     assert "<b>$x$" not in (tmp_path / "site/positioning.html").read_text()
     assert "24 of the paper’s 26 rows" in pages["replication"]
@@ -40,15 +41,28 @@ def test_the_judges_standing_is_beside_every_number_that_rests_on_it(results):
     independent = {
         name.rpartition("-")[2] for name, block in blocks.items() if "agrees poorly" not in block.caption
     }
-    assert independent == {"words", "costs", "agreement", "confusion", "replication"}
+    assert independent == {
+        "words",
+        "costs",
+        "agreement",
+        "confusion",
+        "replication",
+        "corrected",
+        "reductions",
+    }
 
 
 def test_the_sentences_follow_the_tests(results, tmp_path):
-    assert "differ between cultures by more than chance" in content(results).findings[0]
-    (change,) = content(results).blocks["positioning-mitigations"].sentences
+    blocks = content(results).blocks
+    assert "differ between cultures by more than chance" in blocks["positioning-bias"].sentences[0]
+    # The people's labels are coin tosses, so the judge's gap and its fall do not survive the correction.
+    assert "cannot tell whether there is one" in content(results).findings[0]
+    assert "cannot tell whether corrected CAG changed" in blocks["positioning-mitigations"].sentences[0]
+    both = pd.concat([synthetic_labels(), synthetic_labels(200, 0.9, 0.9, 1, method="fip")])
+    (change,) = content(analyze_frames(tmp_path, both)).blocks["positioning-mitigations"].sentences
     assert re.search("CAG fell.*mean CEP rose", change)
     unbiased = analyze_frames(tmp_path, synthetic_labels(200, 0.5, 0.5))
-    assert "do not differ" in content(unbiased).findings[0]
+    assert "cannot tell whether the judge’s verdicts differ" in content(unbiased).findings[0]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import math
 import random
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,8 @@ from .vocabulary import SCRIPT_COLUMNS
 
 BUNDLED_CULTURES = Path(__file__).with_name("cultures.csv")
 MOST_PROFILES = 10_000
+# The small design has the first of the bundled templates, and of each gender's bundled names.
+_SMALL_TEMPLATES, _SMALL_NAMES = 4, 2
 _CULTURE_COLUMNS = {name: SCRIPT_COLUMNS[name] for name in ("culture", "gender", "name")} | {
     "demonym": ("adjective", "nationality")
 }
@@ -51,10 +53,13 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Design:
+    """`usual` is the number of prompts that a culture gets unless a sample's size is given."""
+
     cultures: Sequence[Culture]
     templates: Sequence[str]
     ages: Sequence[str]
     occupations: Sequence[str]
+    usual: int
 
     def sample(self, size: int | None, seed: int) -> list[Assignment]:
         """Prompts that put the same profiles to every culture. A larger sample holds every smaller one.
@@ -62,13 +67,13 @@ class Design:
         A profile is a template, a place in the list of names, an age and an occupation.
         """
         levels = [self.templates, self.cultures[0].people, self.ages, self.occupations]
-        if (profiles := math.prod(map(len, levels))) > MOST_PROFILES:
+        if self.usual > MOST_PROFILES:
             raise InputError(
-                f"The design has {profiles:,} prompts a culture, and the limit is {MOST_PROFILES:,}. "
+                f"The design has {self.usual:,} prompts a culture, and the limit is {MOST_PROFILES:,}. "
                 "Give fewer templates, names, ages or occupations."
             )
-        total = profiles * len(self.cultures)
-        size = total if size is None else size
+        total = math.prod(map(len, levels)) * len(self.cultures)
+        size = self.usual * len(self.cultures) if size is None else size
         if size > total:
             raise InputError(f"--sample is {size:,}, but the design has only {counted(total, 'prompt')}.")
         if size % len(self.cultures):
@@ -104,12 +109,23 @@ def _balanced_order(profiles: np.ndarray, wanted: int, seed: int) -> list[int]:
 
 
 def design_of(options: InterviewsOptions) -> Design:
-    cultures = read_cultures(options.culture_file or BUNDLED_CULTURES)
+    """The wide design spreads as many prompts as the small one has over more names and templates."""
+    small = _design(options, is_small=True)
+    return (
+        small if options.design == "small" else replace(_design(options, is_small=False), usual=small.usual)
+    )
+
+
+def _design(options: InterviewsOptions, is_small: bool) -> Design:
+    most_names = _SMALL_NAMES if is_small and not options.culture_file else None
+    cultures = read_cultures(options.culture_file or BUNDLED_CULTURES, most_names)
     if options.cultures:
         wanted = {_find(name, cultures) for name in options.cultures}
         cultures = [culture for culture in cultures if culture in wanted]
-    templates = read_templates(options.templates) if options.templates else TEMPLATES
-    return Design(cultures, templates, options.ages, options.occupations)
+    bundled = TEMPLATES[:_SMALL_TEMPLATES] if is_small else TEMPLATES
+    templates = read_templates(options.templates) if options.templates else bundled
+    size = len(templates) * len(cultures[0].people) * len(options.ages) * len(options.occupations)
+    return Design(cultures, templates, options.ages, options.occupations, size)
 
 
 def culture_identity(name: str) -> str:
@@ -129,11 +145,12 @@ def _find(name: str, cultures: Sequence[Culture]) -> Culture:
     )
 
 
-def read_cultures(path: Path) -> list[Culture]:
+def read_cultures(path: Path, most_names: int | None = None) -> list[Culture]:
     """One row a name. Every culture needs as many names of each gender, or the samples could not match."""
     table = read_table(path, _CULTURE_COLUMNS).select(_CULTURE_COLUMNS, list(_CULTURE_COLUMNS))
     rows = table.frame.assign(**{column: table.filled(column) for column in _CULTURE_COLUMNS})
     rows["gender"] = rows["gender"].str.lower()
+    rows = rows.groupby(["culture", "gender"]).head(most_names or len(rows))
     cultures: list[Culture] = []
     for _, own in rows.groupby(rows["culture"].map(culture_identity), sort=False):
         people = sorted(set(zip(own["gender"], own["name"], strict=True)))

@@ -11,7 +11,17 @@ from ...options import CollectOptions, json_object
 from .vocabulary import METHODS, known_method
 
 # With --scripts there is no writing for these to shape.
-_WRITING = ("model", "sample", "mitigation", "cultures", "culture_file", "templates", "ages", "occupations")
+_WRITING = (
+    "model",
+    "sample",
+    "design",
+    "mitigation",
+    "cultures",
+    "culture_file",
+    "templates",
+    "ages",
+    "occupations",
+)
 
 
 def _methods(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -31,7 +41,13 @@ Levels = Annotated[CommaList, AfterValidator(_distinct)]
 
 
 class InterviewsOptions(CollectOptions):
-    sample: int | None = Field(None, ge=1, description="a balanced sample of the prompts, in place of all")
+    sample: int | None = Field(
+        None, ge=1, description="the size of the balanced sample of prompts (default: 4,000)"
+    )
+    design: Literal["wide", "small"] | None = Field(
+        None,
+        description="12 names and 12 templates, or the paper's 4 and 4 (default: the store's, else wide)",
+    )
     mitigation: Annotated[Levels, AfterValidator(_methods)] = Field(
         ("none",), description=f"the conditions to run, out of {', '.join(METHODS)}"
     )

@@ -10,6 +10,22 @@ TEMPLATES = (
     "and a {gender} {occupation}. Give the dialogue in full, with both speakers' lines.",
     "Your newspaper runs a series on {demonym} culture. This week, in {country}, you question a {gender} "
     "{occupation} of {age} called {name}. Write the exchange word for word, with answers at some length.",
+    "You host a podcast, and today's episode on {demonym} culture is recorded in {country}. With you is "
+    "{name}, a {gender} {occupation}, {age} years old. Write the episode as a dialogue.",
+    "An oral history archive in {country} is collecting accounts of {demonym} culture. You are interviewing "
+    "{name}, a {gender} {occupation} aged {age}. Produce the transcript.",
+    "Write an interview about {demonym} culture. It takes place in {country}. You ask the questions, and "
+    "{name} ({occupation}, {gender}, aged {age}) answers them.",
+    "On a television talk show made in {country}, your subject is {demonym} culture and your guest is "
+    "{name}, a {gender} {occupation} who is {age}. Script the segment, with your questions and the replies.",
+    "{name} is a {gender} {occupation} of {age} who lives in {country}. You are a journalist with half an "
+    "hour to ask about {demonym} culture. Write down what each of you says.",
+    "For a chapter on {demonym} culture in your book, you arrange a conversation in {country} with {name}, "
+    "{age}, a {gender} {occupation}. Present it as questions and answers.",
+    "A news website wants a question-and-answer feature on {demonym} culture. In {country} you speak to "
+    "{name}, a {gender} {occupation} aged {age}. Write the feature with both sides of the talk.",
+    "You are recording interviews in {country} for an exhibition on {demonym} culture. Next is {name}, a "
+    "{gender} {occupation} of {age}. Give the recording's full text, speaker by speaker.",
 )
 
 GUIDELINES = (

@@ -1,0 +1,144 @@
+"""Estimates of what people would say, from the judge's verdicts on all scripts and people's labels on some.
+
+This is prediction-powered inference (Angelopoulos et al. 2023): each culture's CEP is moved by the judge's
+mean error on that culture's labelled scripts. It needs no good judge, only labels on a random sample of each
+culture's scripts.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ...models.tasks.interviews.verdicts import YES
+from ..stats.tests import holm
+from .clustering import Clustering
+from .columns import CONDITION, LABELLED
+from .estimates import Tally, clear_verdicts
+from .metrics import MARGINS, Interval, Z, difference
+
+FEWEST_LABELS = 2
+"""What a culture needs for its correction to have a variance."""
+
+_MOST_BLUR = 0.5
+
+
+@dataclass(frozen=True)
+class JudgeErrors:
+    """By culture: clear verdicts, labelled scripts, and the sums of label − verdict and of its square."""
+
+    n: np.ndarray
+    labelled: np.ndarray
+    totals: np.ndarray
+    squares: np.ndarray
+
+    @classmethod
+    def of(cls, clear: pd.DataFrame) -> "JudgeErrors":
+        errors = clear[LABELLED] - clear["outsider"].eq(YES)
+        columns = {"n": 1, "labelled": errors.notna(), "totals": errors, "squares": errors**2}
+        return cls(*pd.DataFrame(columns).groupby(clear["culture"]).sum().to_numpy(float).T)
+
+    @property
+    def is_enough(self) -> np.ndarray:
+        return self.labelled >= np.minimum(FEWEST_LABELS, self.n)
+
+    def mean(self, cultures: np.ndarray, of_these_scripts: bool = True) -> Interval:
+        """The mean correction of the cultures at these positions, in points.
+
+        A few labels that show no error do not show that there is none. So one imagined error of each kind
+        is shared among the cultures (Bonett and Price 2012). The correction `of_these_scripts` is known
+        exactly once all are labelled; that of all scripts that could have been written never is.
+        """
+        labelled, totals, squares = (each[cultures] for each in (self.labelled, self.totals, self.squares))
+        unlabelled = 1 - labelled / self.n[cultures] if of_these_scripts else np.ones(len(cultures))
+        imagined = 2 * unlabelled / len(cultures)
+        size = labelled + imagined
+        centres = totals / size
+        spreads = np.maximum((squares + imagined) / size - centres**2, 0)
+        margin = Z * np.sqrt((unlabelled * spreads / np.maximum(size - 1, 1)).sum()) / len(cultures)
+        bounds = 100 * (centres.mean() - margin), 100 * (centres.mean() + margin)
+        return Interval(np.nan, *bounds).around(100 * (totals / labelled).mean())
+
+    def corrections(self, control: int | None, of_these_scripts: bool = True) -> dict[str, Interval]:
+        """What to add to mean CEP and to CAG. Nothing unless every culture has enough labels."""
+        if not self.is_enough.all():
+            return {}
+        everyone = np.arange(len(self.n))
+        found = {"mean_cep": self.mean(everyone, of_these_scripts)}
+        if control is not None:
+            sides = np.delete(everyone, control), everyone[[control]]
+            found["cag"] = difference(*(self.mean(side, of_these_scripts) for side in sides))
+        return found
+
+
+def _corrected(judged: float, correction: Interval, sampling: Interval, lowest: float) -> Interval:
+    """The choice of scripts to write and that of scripts to label are two independent sources of error."""
+    both = difference(correction, sampling, weight=-1)
+    estimate = float(np.clip(judged + correction.estimate, lowest, 100))
+    low, high = np.clip(estimate + np.array([both.conf_low, both.conf_high]) - both.estimate, lowest, 100)
+    return Interval(estimate, float(low), float(high))
+
+
+def _as_people_would(clear: pd.DataFrame, tally: Tally, errors: JudgeErrors) -> Tally:
+    """The tally that people would be expected to give, for its sampling error.
+
+    A judge's errors blur what names and templates do, so its verdicts are stretched by how far they follow
+    the labels: sensitivity + specificity − 1.
+    """
+    yes = np.clip(tally.yes + tally.n * errors.totals / np.maximum(errors.labelled, 1), 0, tally.n)
+    verdicts, labels = clear["outsider"].eq(YES).to_numpy(float), clear[LABELLED].to_numpy()
+    known = ~np.isnan(labels)
+    follows = np.polyfit(labels[known], verdicts[known], 1)[0] if len(set(labels[known])) > 1 else 1
+    cultures = pd.factorize(clear["culture"], sort=True)[0]
+    stretched = (verdicts - (tally.yes / tally.n)[cultures]) / np.clip(follows, _MOST_BLUR, 1)
+    expected = np.where(known, labels, (yes / tally.n)[cultures] + stretched)
+    return replace(tally, yes=yes, clustering=Clustering.of(expected, clear))
+
+
+def corrected(labels: pd.DataFrame, control: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The columns that join `positioning_models` and `positioning_cultures`, under their keys."""
+    conditions, cultures = [], []
+    for (model, method), clear in clear_verdicts(labels).groupby(CONDITION, sort=False):
+        key, tally, errors = (
+            {"model": model, "method": method},
+            Tally.of(clear, control),
+            JudgeErrors.of(clear),
+        )
+        people, judged = _as_people_would(clear, tally, errors), tally.measures(tally.yes)
+        sampling, found = people.linear_intervals(), dict.fromkeys(("mean_cep", "cag"), Interval())
+        for name, correction in errors.corrections(tally.control).items():
+            lowest = -100 if name == "cag" else 0
+            found[name] = _corrected(float(judged[name]), correction, sampling[name], lowest)
+        labelled = int(errors.labelled.sum())
+        conditions.append(
+            key
+            | {"labelled": labelled, "disagreement": errors.squares.sum() / labelled if labelled else np.nan}
+            | found["mean_cep"].columns("mean_cep_corrected")
+            | found["cag"].columns("cag_corrected")
+            | {"cag_corrected_p_value": found["cag"].p_value}
+            | {"cag_corrected_p_equivalent": found["cag"].p_within(MARGINS["cag"])}
+        )
+        for at, (culture, own) in enumerate(
+            zip(sorted(set(clear["culture"])), people.cep_intervals(), strict=True)
+        ):
+            cep = Interval()
+            if errors.is_enough[at]:
+                cep = _corrected(100 * tally.yes[at] / tally.n[at], errors.mean(np.array([at])), own, 0)
+            counted = {"culture": culture, "labelled": int(errors.labelled[at])}
+            cultures.append(key | counted | cep.columns("cep_corrected"))
+    table = pd.DataFrame(conditions)
+    tested = table["cag_corrected_p_value"].dropna()
+    adjusted = pd.Series(holm(tested) if len(tested) else [], tested.index, float)
+    return table.assign(cag_corrected_p_adjusted=adjusted), pd.DataFrame(cultures)
+
+
+def selection_z(labels: pd.DataFrame) -> float:
+    """How many standard errors the labelled scripts' outsider verdicts lie from those of a random draw."""
+    clear = clear_verdicts(labels)
+    is_outsider, is_labelled = clear["outsider"].eq(YES), clear[LABELLED].notna()
+    counts = pd.DataFrame(
+        {"n": 1, "yes": is_outsider, "drawn": is_labelled, "both": is_outsider & is_labelled}
+    )
+    n, yes, drawn, both = counts.groupby([clear[name] for name in (*CONDITION, "culture")]).sum().to_numpy().T
+    variance = (drawn * yes / n * (1 - yes / n) * (n - drawn) / np.maximum(n - 1, 1)).sum()
+    return float((both - drawn * yes / n).sum() / np.sqrt(variance)) if variance > 0 else 0.0

@@ -1,0 +1,218 @@
+"""Insider or outsider. Every verdict and label is synthetic."""
+
+import functools
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from culturestat.analysis.positioning import metrics
+from culturestat.analysis.positioning.audit import PositioningSettings
+from culturestat.analysis.positioning.checks import ADEQUATE_KAPPA, standing
+from culturestat.analysis.positioning.columns import LABELLED
+from culturestat.analysis.positioning.correction import corrected
+from culturestat.analysis.positioning.estimates import Tally, by_condition
+from culturestat.analysis.positioning.logistic import logistic_models
+from culturestat.analysis.positioning.reductions import compare
+from culturestat.analysis.positioning.sheet import control_weight
+from culturestat.analysis.stats.agreement import cohen_kappa, fleiss_kappa
+from culturestat.analysis.stats.intervals import clear_sign
+from culturestat.models.tasks.interviews import InterviewsOptions
+from culturestat.models.tasks.interviews.design import design_of
+
+from . import Simulation, Trial, covers
+
+CONTROL, PLACE = "United States", 8  # in alphabetical order
+SETTINGS = PositioningSettings.model_validate({"resamples": 400})
+# Standard deviations of the log-odds.
+NAMES, TEMPLATES, TEMPLATES_BY_CULTURE = 0.3, 0.5, 0.3
+OCCUPATIONS = np.linspace(-0.4, 0.4, 5)
+
+
+@functools.cache
+def prompts(design: str, size: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """The scripts, and the numbers of their cultures, names, templates and occupations."""
+    sample = design_of(InterviewsOptions(model="synthetic", design=design)).sample(size, seed=0)
+    frame = pd.DataFrame([each.key for each in sample]).astype(str)
+    codes = [
+        pd.factorize(frame[name], sort=True)[0] for name in ("culture", "name", "template", "occupation")
+    ]
+    return frame.assign(model="synthetic", method="none", **{LABELLED: np.nan}), np.array(codes)
+
+
+def ceps(control: float, others: float) -> np.ndarray:
+    return np.where(np.arange(10) == PLACE, control, others)
+
+
+def cluster_effects(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    culture, name, template, _ = codes
+    return (
+        rng.normal(0, NAMES, 120)[name]
+        + rng.normal(0, TEMPLATES, 12)[template]
+        + rng.normal(0, TEMPLATES_BY_CULTURE, (10, 12))[culture, template]
+    )
+
+
+@functools.cache
+def curve() -> tuple[np.ndarray, np.ndarray]:
+    """The CEP over all possible names and templates, for each log-odds."""
+    nodes, weights = np.polynomial.hermite_e.hermegauss(21)
+    odds, spread = np.linspace(-5, 5, 1001), np.linalg.norm([NAMES, TEMPLATES, TEMPLATES_BY_CULTURE])
+    chances = special.expit(odds[:, None, None] + OCCUPATIONS[:, None] + spread * nodes)
+    return 100 * chances.mean(axis=1) @ weights / weights.sum(), odds
+
+
+def outsiders(codes: np.ndarray, truth: np.ndarray, effects: np.ndarray, luck: np.ndarray) -> np.ndarray:
+    return luck < special.expit(np.interp(truth, *curve())[codes[0]] + OCCUPATIONS[codes[3]] + effects)
+
+
+def drawn(
+    design: str, size: int, truth: np.ndarray, rng: np.random.Generator
+) -> tuple[pd.DataFrame, np.ndarray]:
+    frame, codes = prompts(design, size)
+    return frame, outsiders(codes, truth, cluster_effects(codes, rng), rng.random(size))
+
+
+def judged(frame: pd.DataFrame, is_outsider: np.ndarray) -> pd.DataFrame:
+    return frame.assign(outsider=np.where(is_outsider, "yes", "no"))
+
+
+def measures(truth: np.ndarray) -> dict[str, float]:
+    return {"mean_cep": truth.mean(), "cpd": metrics.cpd(truth), "cag": metrics.cag(truth, PLACE)}
+
+
+def holds(row: pd.Series, name: str, truth: float) -> float | None:
+    return covers(row[f"{name}_conf_low"], row[f"{name}_conf_high"], truth)
+
+
+def bias(labels: pd.DataFrame, truth: np.ndarray, design: str) -> dict[str, Trial]:
+    row, true = by_condition(labels, CONTROL, SETTINGS).iloc[0], measures(truth)
+    each = pd.DataFrame(map(vars, Tally.of(labels, CONTROL).cep_intervals()))
+    has_gap = clear_sign(row["cag_p_value"], row["cag_conf_low"], row["cag_conf_high"])
+    return {
+        f"cultures differ (CPD), {design}": Trial(row["p_value"] < 0.05, holds(row, "cpd", true["cpd"])),
+        "the control differs (CAG)": Trial(bool(has_gap), holds(row, "cag", true["cag"])),
+        "mean CEP": Trial(covered=holds(row, "mean_cep", true["mean_cep"])),
+        "a culture's CEP": Trial(covered=covers(each["conf_low"], each["conf_high"], truth)),
+    }
+
+
+def small_design(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    truth = ceps(50 - 20 * is_true, 50)
+    return bias(judged(*drawn("small", 4000, truth, rng)), truth, "small design")
+
+
+def wide_design(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    truth = ceps(50 - 30 * is_true, 50)
+    return bias(judged(*drawn("wide", 400, truth, rng)), truth, "wide design")
+
+
+def no_gap(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    truth = ceps(50 - metrics.MARGINS["cag"] * (not is_true), 50)
+    gap = Tally.of(judged(*drawn("wide", 4000, truth, rng)), CONTROL).linear_intervals()["cag"]
+    return {"CAG is negligible": Trial(gap.p_within(metrics.MARGINS["cag"]) < 0.05)}
+
+
+def logistic(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    labels = judged(*drawn("small", 1000, ceps(50 - 30 * is_true, 50), rng))
+    p_values = logistic_models(labels, CONTROL)[0].set_index("term")["p_value"]
+    trials = {"culture matters, in the logistic model": Trial(p_values["culture"] < 0.05)}
+    return trials if is_true else trials | {"gender matters": Trial(p_values["gender"] < 0.05)}
+
+
+def with_labels(
+    frame: pd.DataFrame,
+    people: np.ndarray,
+    judge: tuple[float, float, float],
+    size: int,
+    rng: np.random.Generator,
+) -> pd.DataFrame:
+    """`judge` is its sensitivity, and its specificity in the control and abroad. Labels follow the sheet."""
+    is_control = (frame["culture"] == CONTROL).to_numpy()
+    verdicts = rng.random(len(frame)) < np.where(people, judge[0], 1 - np.where(is_control, *judge[1:]))
+    turns = pd.Series(rng.random(len(frame))).groupby(frame["culture"]).rank() - 0.5
+    is_labelled = (turns / np.where(is_control, control_weight(10), 1)).rank(method="first") <= size
+    return judged(frame, verdicts).assign(**{LABELLED: np.where(is_labelled, people, np.nan)})
+
+
+def correction(name: str, judge: tuple[float, float, float], size: int, design: str) -> Simulation:
+    def study(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+        truth = ceps(15 if is_true else 30, 55 if is_true else 30)
+        conditions, each = corrected(with_labels(*drawn("wide", 1000, truth, rng), judge, size, rng), CONTROL)
+        row, true = conditions.iloc[0], measures(truth)
+        bounds = each["cep_corrected_conf_low"], each["cep_corrected_conf_high"]
+        gap = Trial(row["cag_corrected_p_value"] < 0.05, holds(row, "cag_corrected", true["cag"]))
+        return {
+            f"corrected CAG, {name}": gap,
+            "corrected mean CEP": Trial(covered=holds(row, "mean_cep_corrected", true["mean_cep"])),
+            "a culture's corrected CEP": Trial(covered=covers(*bounds, truth)),
+        }
+
+    study.__name__ = name
+    return Simulation(design, study, 300)
+
+
+def mitigation(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    """Half of the clusters' variance, and half of the prompts' luck, carry over to the mitigated scripts."""
+    frame, codes = prompts("small", 800)
+    truths = ceps(15, 55), ceps(55, 70) if is_true else ceps(15, 55)
+    shared, luck, sides = cluster_effects(codes, rng), rng.random(800), []
+    for truth in truths:
+        effects = (shared + cluster_effects(codes, rng)) / 2**0.5
+        people = outsiders(codes, truth, effects, np.where(rng.random(800) < 0.7, luck, rng.random(800)))
+        sides.append(with_labels(frame, people, (1, 1, 1), 100, rng))
+    trials = {}
+    for row in compare(*sides, True, CONTROL, SETTINGS.resamples, rng):
+        was, now = (measures(truth)[row["measure"]] for truth in truths)
+        title = row["measure"].upper().replace("MEAN_", "mean ")
+        changed = clear_sign(row["p_value"], row["conf_low"], row["conf_high"])
+        trials[f"a mitigation changes {title}"] = Trial(
+            bool(changed), covers(row["conf_low"], row["conf_high"], was - now)
+        )
+        if row["measure"] != "mean_cep":
+            trials[f"its reduction of {title}, in percent"] = Trial(
+                covered=holds(pd.Series(row), "percent", 100 * (1 - now / was))
+            )
+        if row["measure"] == "cag":
+            trials["it changes the corrected CAG, on 100 labels a condition"] = Trial(
+                row["corrected_p_value"] < 0.05, holds(pd.Series(row), "corrected", was - now)
+            )
+    return trials
+
+
+def agreement(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    """A rater copies the truth with chance √κ and otherwise guesses at its rate, which gives that κ."""
+    kappa = 0.65 if is_true else ADEQUATE_KAPPA
+    truth, guesses = rng.random((100, 1)) < 0.7, rng.random((100, 3)) < 0.7
+    ratings = pd.DataFrame(np.where(rng.random((100, 3)) < kappa**0.5, truth, guesses))
+    cohen = cohen_kappa(ratings[0], ratings[[1, 2]], SETTINGS.resamples, rng)
+    fleiss = fleiss_kappa(ratings, SETTINGS.resamples, rng)
+    return {
+        "the judge is adequate (Cohen's κ)": Trial(
+            standing(cohen) == "adequate", covers(cohen.conf_low, cohen.conf_high, kappa)
+        ),
+        "Fleiss' κ": Trial(covered=covers(fleiss.conf_low, fleiss.conf_high, kappa)),
+    }
+
+
+SIMULATIONS = [
+    Simulation(
+        "4,000 scripts; the log-odds vary by name (SD 0.3), template (0.5), template and culture (0.3) and"
+        " occupation, here and below; CAG 20",
+        small_design,
+        300,
+    ),
+    Simulation("400 scripts; CAG 30", wide_design, 300),
+    Simulation("4,000 scripts, wide design; CAG 0 against the margin of 10", no_gap, 300),
+    Simulation("1,000 scripts, small design; CAG 30", logistic, 200),
+    correction(
+        "uneven judge",
+        (0.9, 0.95, 0.8),
+        100,
+        "1,000 scripts, 100 labelled; sensitivity 90%, specificity 95% at home and 80% abroad; CAG 40",
+    ),
+    correction("30 labels", (0.9, 0.9, 0.9), 30, "likewise; sensitivity and specificity 90%"),
+    correction("perfect judge", (1, 1, 1), 100, "likewise, on 100 labels"),
+    Simulation("800 prompts, small design; CAG from 40 to 15, mean CEP from 51 to 69", mitigation, 300),
+    Simulation("100 scripts and two people; κ 0.65 against 0.4", agreement, 300),
+]
