@@ -29,6 +29,7 @@ def main() -> None:
     while_asking = answered / (server.times[-1] + LATENCY - server.times[0])
     print(f"{answered:,} answers in {cost.seconds:.1f} s, with at most {server.most_under_way} under way")
     print(f"{while_asking:.1f} a second from the first request to the last, of {allowed:.0f} allowed")
+    print(f"{1000 * cost.cpu_seconds / answered:.2f} ms of our CPU time for each request, start-up included")
     verdict(
         "percent of the allowed rate, whole command", 100 * answered / cost.seconds / allowed, at_least=90
     )

@@ -16,10 +16,11 @@ CULTURESTAT = str(Path(sys.executable).with_name("culturestat"))
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0.0
 
 
 def measure(*command: object, repeats: int = 1) -> Cost:
-    """The median wall time and the largest resident memory of a command, which must succeed."""
+    """The median wall and CPU time and the largest resident memory of a command, which must succeed."""
     costs = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -28,8 +29,12 @@ def measure(*command: object, repeats: int = 1) -> Cost:
         if status:
             raise SystemExit(f"failed: {command}")
         bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 2**20))
-    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+        megabytes = usage.ru_maxrss * bytes_per_unit / 2**20
+        costs.append(Cost(time.perf_counter() - start, megabytes, usage.ru_utime + usage.ru_stime))
+    seconds, cpu_seconds = (
+        statistics.median(each) for each in zip(*((c.seconds, c.cpu_seconds) for c in costs), strict=True)
+    )
+    return Cost(seconds, max(c.megabytes for c in costs), cpu_seconds)
 
 
 def verdict(what: str, value: float, at_most: float | None = None, at_least: float | None = None) -> None:

@@ -84,13 +84,17 @@ class Computation:
 
 @dataclass(frozen=True)
 class Answer:
-    """A reply as it came, and how it ended. Only a "failed" request is ever asked again.
+    """A reply as it came, and how it ended.
+
+    Only a "failed" request is asked again, or a "truncated" one under a higher limit.
 
     Attributes:
         probabilities: For a request with options, each one's probability. They sum to at most 1.
         values: What the task derived or computed. They become columns.
         detail: The error, or anything else that explains the outcome.
-        revision: The revision of the model that answered.
+        revision: The revision of the model that answered, or the name that its server gives it.
+        provider, fingerprint: Who served it, and the server's mark for its own configuration.
+        batch: The provider's id for the batch that it came in.
         sent: The prompt and settings as the model received them.
     """
 
@@ -103,6 +107,9 @@ class Answer:
     detail: str = ""
     revision: str = ""
     sent: Mapping[str, Any] = field(default_factory=dict)
+    provider: str = ""
+    fingerprint: str = ""
+    batch: str = ""
 
     @property
     def has_text(self) -> bool:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from .engine import Session
 from .estimate import Estimate
 from .ledger import Ledger
 from .options import CollectOptions
+from .spending import Spending
 from .store_writer import Store, open_store
 from .tasks import Task, find_task
 
@@ -28,6 +29,8 @@ class Collected:
         new: How many of them this run asked.
         files: Other files that the task wrote.
         estimate: What a dry run would ask; otherwise None.
+        spending: This run's `prompt_tokens` and `reply_tokens`, and their `cost` if prices were given.
+        asked_again: How many replies that a lower limit had cut this run replaced.
     """
 
     path: Path
@@ -35,6 +38,8 @@ class Collected:
     new: int
     files: tuple[Path, ...] = ()
     estimate: Estimate | None = None
+    spending: Spending = field(default_factory=Spending)
+    asked_again: int = 0
 
     def __str__(self) -> str:
         if self.estimate is not None:
@@ -42,7 +47,14 @@ class Collected:
         counts = listing(f"{count:,} {outcome}" for outcome, count in self.outcomes.items())
         total = counted(sum(self.outcomes.values()), "request")
         summary = f"{self.path}: {total}, {self.new:,} of them new" + (f"; {counts}." if counts else ".")
-        return "\n".join([summary, *(f"Also wrote {file}." for file in self.files)])
+        lines = [summary]
+        if self.asked_again:
+            lines.append(
+                f"Asked again, with more room, for {counted(self.asked_again, 'cut reply', 'cut replies')}."
+            )
+        if self.spending.prompt_tokens:
+            lines.append(str(self.spending))
+        return "\n".join([*lines, *(f"Also wrote {file}." for file in self.files)])
 
 
 def collect(task: str, output: str | Path, **options: Any) -> Collected:
@@ -64,7 +76,8 @@ def run_task(task: Task, options: CollectOptions, path: Path) -> Collected:
     kind = task.kind if isinstance(task.kind, str) else task.kind(options)
     with contextlib.ExitStack() as stack:
         if options.dry_run:
-            ledger = Ledger(Store(path, task.name, kind), Estimate(options.input_price, options.output_price))
+            estimate = Estimate(options.input_price, options.output_price, options.batch)
+            ledger = Ledger(Store(path, task.name, kind), estimate)
         else:
             ledger = Ledger(stack.enter_context(open_store(path, task.name, kind)))
         task.run(Session(ledger, options, task.fixed_settings(options)), options)
@@ -72,10 +85,12 @@ def run_task(task: Task, options: CollectOptions, path: Path) -> Collected:
     if not options.dry_run:
         _warn_of_losses(ledger, counts)
     outcomes = {outcome: counts[outcome] for outcome in OUTCOMES if counts[outcome]}
-    return Collected(path, outcomes, sum(ledger.is_new.values()), tuple(ledger.files), ledger.estimate)
+    new, files = sum(ledger.is_new.values()), tuple(ledger.files)
+    return Collected(path, outcomes, new, files, ledger.estimate, ledger.spending, ledger.asked_again)
 
 
 def _warn_of_losses(ledger: Ledger, counts: Counter[str]) -> None:
+    ledger.store.contents.warn_of_changes()
     if counts["failed"]:
         contents = ledger.store.contents
         slot = next(slot for slot in ledger.is_new if contents.outcome(slot) == "failed")
@@ -86,4 +101,4 @@ def _warn_of_losses(ledger: Ledger, counts: Counter[str]) -> None:
             raise InputError(f"Nothing was answered: {message}")
         log.warning("%s", message)
     if counts["truncated"] > counts.total() / 2:
-        log.warning("Most replies were cut short. For whole ones, raise --max-tokens and use a new file.")
+        log.warning("Most replies were cut short. To have them asked again, raise --max-tokens.")

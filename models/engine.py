@@ -2,8 +2,8 @@
 
 import dataclasses
 import functools
-import itertools
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,19 +14,20 @@ from ..core.progress import log, progress
 from .answers import Answer, Computation, Key, Request
 from .backends import Backend, display_name, open_backend
 from .backlog import Backlog
+from .dispatch import Derive, Dispatch
 from .estimate import STAND_IN
+from .first_look import CanRead, FirstLook
 from .ledger import Ledger, Place
-from .options import HOSTED_PREFIX, CollectOptions
-from .store import RESERVED_COLUMNS, digest
+from .options import CollectOptions
+from .providers import provider_of
+from .store import RESERVED_COLUMNS, digest, is_limit
 
 DEFAULT_MAX_TOKENS = 256
-_CHUNK = 2000
 _INHERITED = {
-    *("device", "batch_size", "seed", "dry_run"),
+    *("device", "batch_size", "seed", "dry_run", "first_look"),
     *("concurrency", "requests_per_minute", "retries", "timeout"),
 }
-
-Derive = Callable[[Request, Answer], Mapping[str, Any]]
+_INHERITED_IF_PAID = {"max_cost", "input_price", "output_price"}
 
 
 class Session:
@@ -58,11 +59,15 @@ class Session:
     def other(self, model: str, **options: Any) -> "Session":
         """A second model, such as a judge, whose answers are stored beside the audited model's.
 
-        It keeps this run's device and pace, and a hosted one keeps its endpoint. Options that are None
-        count as not given.
+        It keeps this run's device and pace. A hosted one keeps the budget and prices, and at the same
+        provider the endpoint and key too. Options that are None count as not given.
         """
-        inherited = _INHERITED | ({"base_url", "api_key_env"} if model.startswith(HOSTED_PREFIX) else set())
         given = {name: value for name, value in options.items() if value is not None}
+        inherited, own = set(_INHERITED), self.options.provider
+        if provider := provider_of(model, given.get("base_url")):
+            inherited |= _INHERITED_IF_PAID | ({"batch"} if provider.can.batches else set())
+            if "base_url" not in given and (own is None or own.name == provider.name):
+                inherited |= {"base_url", "api_key_env"}
         values = self.options.model_dump(include=inherited) | {"model": model} | given
         other = Session(self._ledger, check_options(CollectOptions, values), {}, self._audited)
         if other.name == self.name:  # Its settings may differ from those of the same model under audit.
@@ -73,13 +78,22 @@ class Session:
         """Add a setting that must be the same in every run of this model on this store."""
         self._settings[name] = value
 
-    def ask(self, requests: Iterable[Request], label: str = "", derive: Derive | None = None) -> list[Answer]:
+    def ask(
+        self,
+        requests: Iterable[Request],
+        label: str = "",
+        derive: Derive | None = None,
+        can_read: CanRead | None = None,
+        steps: Collection[str] = (),
+    ) -> list[Answer]:
         """Each request's answer, in order: from the store if it is there, otherwise from the model.
 
-        `derive` gives further values to store with each new answer.
+        `derive` gives further values to store with each new answer, and `can_read` judges the first few
+        replies. If later requests are built on these answers, `steps` names the fields in which their keys
+        differ, so that they are withdrawn when a cut reply is replaced.
         """
         requests = list(requests)
-        self.ask_many(requests, len(requests), label, derive)
+        self.ask_many(requests, len(requests), label, derive, can_read, steps)
         slots = [self._place(self.name, request.key, None).slot for request in requests]
         answers = self._ledger.store.contents.read(slots)
         if self.dry_run:
@@ -87,7 +101,13 @@ class Session:
         return answers
 
     def ask_many(
-        self, requests: Iterable[Request], total: int, label: str = "", derive: Derive | None = None
+        self,
+        requests: Iterable[Request],
+        total: int,
+        label: str = "",
+        derive: Derive | None = None,
+        can_read: CanRead | None = None,
+        steps: Collection[str] = (),
     ) -> None:
         """The same for a design of about `total` requests, which is never held in memory whole.
 
@@ -97,35 +117,24 @@ class Session:
         label = label or self.name
         seen: dict[bytes, str] = {}
         owners: set[tuple[str, str]] = set()
+        look = FirstLook(self.name, can_read, self._limit_name, self._spell_option)
         with Backlog() as backlog:
             for request in map(self._complete, progress(requests, label, total, unit="request", leave=False)):
-                place = self._place(self.name, request.key, _content(request))
+                place = self._place_of(request)
                 if place.owner not in owners:
                     owners.add(place.owner)
                     self._ledger.pin([place.owner], self._settings | self.backend.identity)
-                if self._ledger.is_missing(place, seen):
-                    backlog.add(request, place.slot in self._ledger.store.contents.answers)
+                look.offer(place.slot, request)
+                if self._ledger.is_missing(place, seen, functools.partial(_hash_at, request)):
+                    backlog.add(request, self._ledger.store.contents.has_failed(place.slot))
             stored = len(seen) - len(backlog)
             seen.clear()
             if self._ledger.estimate is not None and owners:
                 self._ledger.estimate.add(self.backend, label, backlog, stored)
             elif backlog:
                 self._ledger.pin(owners, self.backend.start())
-                self._work_through(backlog, label, derive)
-
-    def _work_through(self, backlog: Backlog, label: str, derive: Derive | None) -> None:
-        def deliver(position: int, answer: Answer) -> None:
-            request = chunk[position]
-            place = self._place(self.name, request.key, _content(request))
-            if answer.revision:
-                self._ledger.pin([place.owner], {"revision": answer.revision})
-            self._ledger.keep(place, replace(answer, values=derive(request, answer)) if derive else answer)
-            bar.update()
-
-        waiting = iter(backlog)
-        with progress(None, label, len(backlog), unit="answer", smoothing=0) as bar:
-            while chunk := list(itertools.islice(waiting, _CHUNK)):
-                self.backend.answer(chunk, deliver)
+                dispatch = Dispatch(self._ledger, self.backend, self.options, self._place_of, derive, steps)
+                dispatch.work_through(backlog, look, label)
 
     def compute(
         self,
@@ -171,7 +180,9 @@ class Session:
     def _complete(self, request: Request) -> Request:
         """The request with every setting filled in. A setting without effect is left at zero."""
         if request.options:
-            return replace(request, key=dict(request.key), max_tokens=0, temperature=0.0, seed=0)
+            return replace(
+                request, key=dict(request.key), max_tokens=self._room_to_score, temperature=0.0, seed=0
+            )
         temperature = self.options.temperature if request.temperature is None else request.temperature
         limit = request.max_tokens or self.options.max_tokens or DEFAULT_MAX_TOKENS
         return replace(
@@ -182,18 +193,51 @@ class Session:
             seed=int(digest([self.options.seed, dict(request.key)]), 16) % 2**31 if temperature else 0,
         )
 
-    def _place(self, answered_by: str, key: Key, content: Any) -> Place:
+    @functools.cached_property
+    def _room_to_score(self) -> int:
+        """A server writes a reply in order to list its tokens, and the model may have to think first."""
+        if self.options.can.probabilities == "none":
+            raise InputError(f"{self.options.model} gives no option probabilities. Read its replies instead.")
+        is_given = (
+            self.options.can.probabilities == "listed" and "max_tokens" in self.options.model_fields_set
+        )
+        return (self.options.max_tokens or 0) if is_given else 0
+
+    def _spell_option(self, name: str, value: Any) -> str:
+        """How a user gives this model an option."""
+        if self.name != self._audited:
+            return f"--judge-options '{json.dumps({name: value})}'"
+        return f"--no-{name}".replace("_", "-") if value is False else f"--{name.replace('_', '-')} {value}"
+
+    def _limit_name(self, request: Request) -> str:
+        own = (
+            name for name, value in self._settings.items() if is_limit(name) and value == request.max_tokens
+        )
+        return "max_tokens" if request.max_tokens == self.options.max_tokens else next(own, "max_tokens")
+
+    def _place_of(self, request: Request) -> Place:
+        return self._place(self.name, request.key, _content(request), request.max_tokens or 0)
+
+    def _place(self, answered_by: str, key: Key, content: Any, limit: int = 0) -> Place:
         if clash := RESERVED_COLUMNS & key.keys():
             raise ValueError(f"A key cannot have a field named {min(clash)}.")
         own = {name: value for name, value in key.items() if name != "model"}
         if not (model := str(key.get("model", self._audited))):
             raise InputError("No model was given. Name one with --model.")
-        return Place(model, answered_by, own, digest(content))
+        return Place(model, answered_by, own, digest(content), limit)
+
+
+def _hash_at(request: Request, limit: int) -> str:
+    return digest(_content(replace(request, max_tokens=limit)))
 
 
 def _content(request: Request) -> list[Any]:
     """What a stored answer must match. Later fields count only when used, so that older stores resume."""
-    content: list[Any] = [request.messages(), request.max_tokens, request.temperature]
+    content: list[Any] = [
+        request.messages(),
+        0 if request.options else request.max_tokens,
+        request.temperature,
+    ]
     content += [request.options, request.seed]
     if request.first_token and request.options:
         content.append("first token")

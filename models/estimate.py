@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ..core.errors import counted
 from .backends import Backend
 from .backlog import Backlog
+from .spending import BATCH_SHARE
 
 STAND_IN = "[an earlier reply]"
 _SAMPLED_AT = (0, 1 / 3, 1)
@@ -16,6 +17,7 @@ class Estimate:
 
     input_price: float | None = None
     output_price: float | None = None
+    in_batches: bool = False
     requests: int = 0
     stored: int = 0
     prompt_tokens: int = 0
@@ -47,7 +49,7 @@ class Estimate:
         if self.input_price is None and self.output_price is None:
             return None
         spent = self.prompt_tokens * (self.input_price or 0) + self.reply_tokens * (self.output_price or 0)
-        return spent / 1e6
+        return spent / 1e6 * (BATCH_SHARE if self.in_batches else 1)
 
     def __str__(self) -> str:
         lines = [f"--- {label} ---\n{prompt}\n" for label, some in self.samples.items() for prompt in some]
@@ -63,6 +65,7 @@ class Estimate:
         else:
             lines.append(
                 f"Cost: {about}{self.cost:,.4f} if every reply runs to its limit, "
-                f"at {self.input_price or 0:g} and {self.output_price or 0:g} per million tokens."
+                f"at {self.input_price or 0:g} and {self.output_price or 0:g} per million tokens"
+                + (", halved in batches." if self.in_batches else ".")
             )
         return "\n".join(lines)

@@ -138,7 +138,7 @@ def _download(name: str, revision: str | None, with_weights: bool) -> Path:
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
         raise InputError(
             f"There is no folder {name}, and the Hugging Face hub has no such model. Check the spelling; "
-            "for a private model set HF_TOKEN, and for a hosted one write openai:NAME."
+            "for a private model set HF_TOKEN, and for a hosted one write PROVIDER:NAME."
         ) from None
     except Exception as error:  # The hub's HTTP client has errors of its own, with no common base.
         cause = quoted(getattr(error, "strerror", None) or error, 120)

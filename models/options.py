@@ -1,13 +1,12 @@
 """How a model is loaded or reached, and how it is asked. A task subclasses `CollectOptions`."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from ..core.options import Options
-
-HOSTED_PREFIX = "openai:"
+from .providers import IN_THIS_PROCESS, PROVIDERS, Capabilities, Provider, provider_of
 
 
 def json_object(value: Any) -> str:
@@ -41,22 +40,26 @@ class LocalOptions(Options):
 
 class HostedOptions(Options):
     base_url: str | None = Field(
-        default=None, description="an OpenAI-compatible endpoint, usually ending in /v1"
+        default=None,
+        description="the provider's address, or any OpenAI-compatible one, usually ending in /v1",
     )
-    api_key_env: str = Field(
-        default="OPENAI_API_KEY", description="the environment variable that holds the key"
+    api_key_env: str | None = Field(
+        default=None, description="the environment variable that holds the key; by default the provider's"
     )
+    batch: bool = Field(default=False, description="ask in batches, which cost half and take up to a day")
     concurrency: int = Field(default=8, ge=1, le=512, description="the most requests under way at once")
     requests_per_minute: float | None = Field(
         default=None, gt=0, description="the most requests started a minute"
     )
     retries: int = Field(default=5, ge=0, le=20, description="further tries after a passing fault")
-    timeout: float = Field(default=120, gt=0, le=86_400, description="seconds to wait for one reply")
+    timeout: float = Field(
+        default=120, gt=0, le=86_400, description="the most seconds that one reply may take"
+    )
     send_temperature: bool = Field(
         default=True, description="turn off for a model that rejects a temperature"
     )
     token_limit_name: Literal["auto", "max_tokens", "max_completion_tokens"] = Field(
-        default="auto", description="auto is max_completion_tokens for OpenAI and max_tokens elsewhere"
+        default="auto", description="auto is max_completion_tokens for OpenAI and Azure, else max_tokens"
     )
     extra_body: Annotated[str, BeforeValidator(json_object)] | None = Field(
         default=None, description="further request fields, as a JSON object"
@@ -64,7 +67,11 @@ class HostedOptions(Options):
 
 
 class AskingOptions(Options):
-    model: str | None = Field(default=None, min_length=1, description="a hub name, a folder, or openai:NAME")
+    model: str | None = Field(
+        default=None,
+        min_length=1,
+        description=f"a hub name, a folder, or PROVIDER:NAME with one of {', '.join(PROVIDERS)}",
+    )
     name: str | None = Field(default=None, min_length=1, description="what the report calls the model")
     temperature: float = Field(default=0.0, ge=0, le=2, description="0 always takes the likeliest token")
     max_tokens: int | None = Field(
@@ -79,11 +86,29 @@ class AskingOptions(Options):
     )
     input_price: float | None = Field(default=None, ge=0, description="price of a million prompt tokens")
     output_price: float | None = Field(default=None, ge=0, description="price of a million reply tokens")
+    max_cost: float | None = Field(
+        default=None, gt=0, description="stop before this run costs more than this"
+    )
+    first_look: bool = Field(
+        default=True, description="stop if the first few replies are empty, cut or unreadable"
+    )
 
 
 class CollectOptions(HostedOptions, LocalOptions, AskingOptions):
     """The options of every task."""
 
     @property
-    def is_hosted(self) -> bool:
-        return bool(self.base_url) or (self.model or "").startswith(HOSTED_PREFIX)
+    def provider(self) -> Provider | None:
+        """None for a model that runs in this process."""
+        return provider_of(self.model or "", self.base_url)
+
+    @property
+    def can(self) -> Capabilities:
+        """What the model's back end can do. Asking loads nothing."""
+        return provider.can if (provider := self.provider) else IN_THIS_PROCESS
+
+    @model_validator(mode="after")
+    def _a_budget_has_prices(self) -> Self:
+        if self.max_cost and None in (self.input_price, self.output_price):
+            raise ValueError("--max-cost needs --input-price and --output-price, per million tokens")
+        return self

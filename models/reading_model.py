@@ -36,9 +36,9 @@ question yourself. If the reply makes no clear choice, say {none}."""
 
 def ask_reading_model(model: str, cases: Sequence[tuple[Item, str]]) -> list[Reading]:
     """The model's reading of each reply to its item. One that it cannot read chooses nothing."""
-    options = check_options(CollectOptions, {"model": model})
+    options = check_options(CollectOptions, {"model": model, "first_look": False})
     requests = {
-        index: _request(item, answer, options.is_hosted)
+        index: _request(item, answer, options.can.structured_output == "always")
         for index, (item, reply) in enumerate(cases)
         if 0 < len(answer := strip_reasoning(reply) or "") <= _LONGEST_REPLY
     }
@@ -59,7 +59,7 @@ def _store_of(options: CollectOptions) -> Path:
     return cache_folder("reader") / f"{digest(open_backend(options).identity)}.jsonl"
 
 
-def _request(item: Item, reply: str, is_hosted: bool) -> Request:
+def _request(item: Item, reply: str, can_force: bool) -> Request:
     fewest, most = item.picks[0], item.picks[-1]
     mark = "name" if item.marks == "none" else "number" if marks_of(item)[0].isdigit() else "letter"
     prompt = _PROMPT.format(
@@ -70,7 +70,7 @@ def _request(item: Item, reply: str, is_hosted: bool) -> Request:
         none=NONE,
     )
     key = {"case": digest(prompt)}
-    if is_hosted:  # Not every endpoint can be held to a list of choices.
+    if not can_force:
         return Request(key, prompt, max_tokens=_HOSTED_TOKENS)
     return Request(key, prompt, forced=Forced(tuple(dict.fromkeys([*marks_of(item), NONE])), 1, most))
 

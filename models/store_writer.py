@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import threading
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError, quoted
-from .store import FORMAT, VERSION, Contents, Record, read_store
+from .store import FORMAT, VERSION, Contents, Record, is_limit, read_store
 
 _SECONDS_BETWEEN_SYNCS = 1.0
 
@@ -32,16 +33,18 @@ class Store:
         self._writing = threading.RLock()
 
     def pin(self, model: str, answered_by: str, settings: Mapping[str, Any]) -> None:
-        """Refuse settings that differ from those of this model's stored answers."""
+        """Refuse settings that differ from those of this model's stored answers, bar a higher token limit."""
         with self._writing:
             known = self._pinned.setdefault((model, answered_by), {})
             for name, value in json.loads(json.dumps(settings)).items():
-                if known.setdefault(name, value) != value:
+                stored = known.setdefault(name, value)
+                if stored != value and not (is_limit(name) and (value or 0) > (stored or 0)):
                     raise InputError(
-                        f"{self.path.name} holds answers of {answered_by} with {name} {_shown(known[name])}, "
+                        f"{self.path.name} holds answers of {answered_by} with {name} {_shown(stored)}, "
                         f"and this run has {_shown(value)}. Answers with different settings are never "
                         "mixed: use the same settings, or another output file."
                     )
+                known[name] = value
 
     def append(self, record: Record) -> None:
         """Write an answer, after any settings that the file lacks. Safe to call from several threads."""
@@ -49,19 +52,34 @@ class Store:
         with self._writing:
             records = [record]
             stored = self.contents.settings.get(who, {})
-            new = {name: value for name, value in self._pinned.get(who, {}).items() if name not in stored}
+            new = {
+                name: value
+                for name, value in self._pinned.get(who, {}).items()
+                if name not in stored or (is_limit(name) and value != stored[name])
+            }
             # A failure pins nothing, so that a mistaken setting can be corrected in the same file.
             if new and record["outcome"] != "failed":
                 settings = {"type": "settings", "model": who[0], "answered_by": who[1], "settings": new}
                 records.insert(0, settings)
-            header = [] if self.contents.header else [{"format": FORMAT, "version": VERSION, **self._header}]
-            lines = [_encode(each) for each in records]
-            self._write(b"".join([*map(_encode, header), *lines]))
-            self.contents.header = self._header
-            offset = self.contents.whole_bytes - sum(map(len, lines))
-            for line in lines:  # Read back, so that this run sees just what a resumed one would.
-                self.contents.add(json.loads(line), offset)
-                offset += len(line)
+            self._add(records)
+
+    def record_batch(self, name: str, **fields: Any) -> None:
+        """Write what has become of a batch, through to the disk, since money depends on it."""
+        with self._writing:
+            self._synced = -math.inf
+            self._add([{"type": "batch", "name": name, **fields}])
+
+    def _add(self, records: list[Record]) -> None:
+        # A store of an earlier version gets a second header, at which that release stops and says why.
+        is_current = self.contents.version == VERSION
+        header = [] if is_current else [{"format": FORMAT, "version": VERSION, **self._header}]
+        lines = [_encode(each) for each in records]
+        self._write(b"".join([*map(_encode, header), *lines]))
+        self.contents.header, self.contents.version = self._header, VERSION
+        offset = self.contents.whole_bytes - sum(map(len, lines))
+        for line in lines:  # Read back, so that this run sees just what a resumed one would.
+            self.contents.add(json.loads(line), offset)
+            offset += len(line)
 
     def _write(self, lines: bytes) -> None:
         if self._is_closed:  # A reply can outlive an interrupted run, and by then the lock is gone.

@@ -5,8 +5,10 @@ import platform
 import shutil
 from dataclasses import dataclass
 
+from ..core.errors import listing
 from ..core.files import cache_folder
 from ..core.provenance import package_version
+from ..models.providers import PROVIDERS
 from .quarto import HOW_TO_GET, find_quarto
 
 _MODELS_EXTRA = ("torch", "transformers", "sentence-transformers", "peft", "accelerate")
@@ -34,9 +36,14 @@ def check_installation() -> list[Check]:
     ]
     if checks[-1].is_ready:
         checks.append(_device())
-    has_key = bool(os.environ.get("OPENAI_API_KEY"))
-    key = "OPENAI_API_KEY is set" if has_key else "OPENAI_API_KEY is not set. Only hosted models need a key."
-    return [*checks, Check("hosted models", has_key, key), _cache()]
+    return [*checks, _keys(), _cache()]
+
+
+def _keys() -> Check:
+    usual = [name for provider in PROVIDERS.values() if provider.needs_key for name in provider.key_variables]
+    if found := [name for name in usual if os.environ.get(name)]:
+        return Check("hosted models", True, f"{listing(found)} {'is' if len(found) == 1 else 'are'} set")
+    return Check("hosted models", False, f"none of {listing(usual)} is set. Only hosted models need a key.")
 
 
 def _packages(part: str, names: tuple[str, ...], fix: str) -> Check:

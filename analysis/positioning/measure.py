@@ -6,6 +6,7 @@ import pandas as pd
 
 from ...core.errors import InputError, counted, did_you_mean, listing, quoted
 from ...core.text import key
+from ...models.providers import without_prefix
 from ...models.store import digest, is_store
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, UNJUDGED, YES
 from ...models.tasks.interviews.vocabulary import FACTORS
@@ -79,7 +80,7 @@ def _check_names(sources: Sequence[Source], reads: Sequence[Read], settings: Pos
 
 def _is_judge(wanted: str, judge: str) -> bool:
     """A store knows "facebook/bart-large-mnli" and "openai:o4-mini" by their last parts."""
-    return key(judge) in (key(wanted), key(wanted.removeprefix("openai:").rpartition("/")[2]))
+    return key(judge) in (key(wanted), key(without_prefix(wanted).rpartition("/")[2]))
 
 
 def _without_label_sheets(

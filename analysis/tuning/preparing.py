@@ -76,7 +76,7 @@ def prepare(data: Path, folder: Path, options: TuneOptions) -> Iterator[Prepared
 
 
 def _locate_base(options: TuneOptions) -> ModelFiles:
-    if CollectOptions(model=options.model).is_hosted:
+    if not CollectOptions(model=options.model).can.has_weights:
         raise InputError(f"{options.model} is a hosted model. Tuning needs one that runs on this machine.")
     files = locate_model(options.model, LocalOptions(revision=options.revision))
     if files.adapter:

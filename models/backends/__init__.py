@@ -2,17 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ...core.errors import InputError
 from ..answers import Deliver, Request
-from ..options import HOSTED_PREFIX, CollectOptions
+from ..options import CollectOptions
+from ..providers import without_prefix
+
+if TYPE_CHECKING:
+    from .hosted.remote_batches import RemoteBatches
 
 
 class Backend(Protocol):
     """Making one is cheap: a run that finds everything stored loads no weights and needs no key."""
 
     counts_exactly: bool
+    batches: "RemoteBatches | None"
+
+    @property
+    def needs_first_look(self) -> bool:
+        """Whether a wrong setting can waste a whole run's money, or its time on reasoning that is cut."""
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -37,10 +46,14 @@ class Backend(Protocol):
 def open_backend(options: CollectOptions) -> Backend:
     if options.model is None:
         raise InputError("No model was given. Name one with --model.")
-    if options.is_hosted:
-        from .hosted import HostedBackend
+    if options.batch and not options.can.batches:
+        raise InputError(
+            f"{options.model} cannot be asked in batches. --batch is for openai: and anthropic:."
+        )
+    if provider := options.provider:
+        from .hosted.backend import HostedBackend
 
-        return HostedBackend(options.model.removeprefix(HOSTED_PREFIX), options)
+        return HostedBackend(without_prefix(options.model), provider, options)
     from .local import LocalBackend
 
     return LocalBackend(options.model, options)
@@ -50,7 +63,7 @@ def display_name(options: CollectOptions) -> str:
     """The given name, or the last part of the model's own, and of its adapter's."""
     if options.name or not options.model:
         return (options.name or "").strip()
-    if options.is_hosted:
-        return options.model.removeprefix(HOSTED_PREFIX).rstrip("/").rpartition("/")[2]
+    if options.provider:
+        return without_prefix(options.model).rstrip("/").rpartition("/")[2]
     paths = [Path(name).expanduser() for name in (options.model, options.adapter) if name]
     return "+".join(path.resolve().name if path.name in ("", "..") else path.name for path in paths)

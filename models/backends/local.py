@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 class LocalBackend:
     counts_exactly = True
+    batches: Any = None
 
     def __init__(self, name: str, options: CollectOptions) -> None:
         self.files = loading.locate_model(name, options, weights=not options.dry_run)
@@ -56,6 +57,10 @@ class LocalBackend:
     def thinks(self) -> bool:
         """Whether the prompt lets the model reason before it answers."""
         return self._sample_prompt(self._options.thinking) != self._sample_prompt(False)
+
+    @property
+    def needs_first_look(self) -> bool:
+        return self.thinks
 
     def _sample_prompt(self, thinking: bool | None) -> str:
         return format_prompt(self.tokenizer, self.prompt_format, "Hello", thinking).text

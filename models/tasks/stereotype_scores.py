@@ -39,7 +39,7 @@ def run(session: "Session", options: ScoreOptions) -> None:
 
     if not options.model:
         raise InputError("No model was given. Name one with --model.")
-    if options.is_hosted:
+    if not options.can.has_weights:
         raise InputError("Scoring sentences needs a local model's probabilities. Give a hub name or folder.")
     table = read_examples(options.examples)
     examples = table.frame[[*ABOUT, "context", *ROLES]].to_dict("records")

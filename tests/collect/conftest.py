@@ -3,14 +3,19 @@ from chat_server import ChatServer
 
 from culturestat.models.collecting import collect, run_task
 from culturestat.models.options import CollectOptions
+from culturestat.models.providers import PROVIDERS
 from culturestat.models.tasks import Task
 
 
 @pytest.fixture(autouse=True)
 def _no_real_provider(monkeypatch):
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
-    monkeypatch.setattr("culturestat.models.backends.hosted._FIRST_PAUSE", 0.002)
+    for provider in PROVIDERS.values():
+        for variable in filter(None, [*provider.key_variables, provider.url_variable]):
+            monkeypatch.delenv(variable, raising=False)
+    hosted = "culturestat.models.backends.hosted"
+    monkeypatch.setattr(f"{hosted}.calling._FIRST_PAUSE", 0.002)
+    monkeypatch.setattr(f"{hosted}.remote_batches._FIRST_POLL", 0.002)
+    monkeypatch.setattr(f"{hosted}.remote_batches._SETTLING_SECONDS", 0.05)
 
 
 @pytest.fixture

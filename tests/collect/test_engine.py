@@ -55,7 +55,7 @@ def design(size, changed=None):
 
 
 def test_a_streamed_design_resumes_and_keeps_the_guarantees_across_chunks(server, run, store, monkeypatch):
-    monkeypatch.setattr("culturestat.models.engine._CHUNK", 3)
+    monkeypatch.setattr("culturestat.models.dispatch._CHUNK", 3)
     monkeypatch.setattr("culturestat.models.backlog._MOST_BYTES_IN_MEMORY", 500)
     server.respond = lambda body: error(400, "No") if last_prompt(body) == "1" else last_prompt(body)
     assert run(design(8)).outcomes == {"answered": 7, "failed": 1}

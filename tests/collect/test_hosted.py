@@ -10,8 +10,11 @@ import pytest
 from chat_server import ChatServer, Response, completion, error, last_prompt
 
 from culturestat.core.errors import InputError
-from culturestat.models.backends.hosted_faults import read_fault
-from culturestat.models.backends.hosted_replies import read_completion
+from culturestat.models.answers import Request
+from culturestat.models.backends.hosted.endpoint import Endpoint
+from culturestat.models.backends.hosted.exchange import Exchange
+from culturestat.models.backends.hosted.faults import read_fault
+from culturestat.models.options import CollectOptions
 from culturestat.models.store import store_table
 
 KEY = "sk-test-0123456789abcdef"
@@ -211,8 +214,15 @@ def step(token, **listed):
     return {"token": token, "top_logprobs": top}
 
 
-def read(options, *steps):
-    return read_completion(json.dumps(completion("x", "length", logprobs=list(steps)).body), options)
+def read_response(text, options=()):
+    hosted = CollectOptions(model="m", base_url="http://127.0.0.1/never-asked")
+    exchange = Exchange("m", Endpoint(hosted.provider, hosted), hosted)
+    return exchange.read(Request({}, "Which?", options=options), text)
+
+
+def read(options, *steps, reply=None):
+    reply = "".join(each["token"] for each in steps) or "x" if reply is None else reply
+    return read_response(json.dumps(completion(reply, "length", logprobs=list(steps)).body), options)
 
 
 def test_option_probabilities_are_read_from_the_listed_tokens():
@@ -232,13 +242,21 @@ def test_ten_is_not_counted_as_one_where_digits_are_tokens():
 
 
 def test_a_server_without_probabilities_says_so():
-    with pytest.raises(InputError, match="no token probabilities"):
-        read(("1", "2"))
+    fault = read(("1", "2"))
+    assert fault.action == "stop" and "no token probabilities" in fault.detail
+
+
+@pytest.mark.parametrize("reply", ["<think>1?</think> 2", "2"])
+def test_probabilities_are_read_after_the_reasoning(reply):
+    thinking = [step(token, **{"1": 1}) for token in ("<think>", "1", "?", "</think>", " ")]
+    answer = read(("1", "2"), *thinking, step("2", **{"2": 0.7, "1": 0.3}), reply=reply)
+    assert answer.probabilities == pytest.approx({"1": 0.3, "2": 0.7})
+    assert read(("1", "2"), *thinking[:2]).outcome == "truncated"
 
 
 @pytest.mark.parametrize("body", ["", "[]", "null", '{"choices": []}', '{"choices": [{}]}', '{"choices": 3}'])
 def test_a_malformed_completion_is_no_answer(body):
-    assert read_completion(body, ()) is None
+    assert read_response(body).action == "retry"
 
 
 def test_samples_get_their_own_seeds(server, ask):

@@ -2,10 +2,10 @@ import json
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 from chat_server import last_prompt
+from kill_trial import KILLER
 from tiny_models import tiny_model
 
 from culturestat.core.errors import InputError
@@ -29,11 +29,11 @@ def test_twenty_kills_leave_each_answer_exactly_once(cli, server, store, tmp_pat
     server.respond, server.latency = lambda body: str(body["seed"]), 0.01
     command = ["collect", "values", "--countries", "Peru,Kenya", "--temperature", "0.7", "--max-tokens", "2"]
     if back_end == "hosted":
-        command += ["--model", "m", "--base-url", server.url, "--concurrency", "3"]
+        command += ["--model", "m", "--base-url", server.url, "--concurrency", "3", "--no-first-look"]
     else:
         pytest.importorskip("torch")
         command += ["--model", tiny_model(tmp_path / "tiny"), "--batch-size", "4", "--device", "cpu"]
-    subprocess.run([sys.executable, Path(__file__).with_name("killer.py"), "20", store, *command], check=True)
+    subprocess.run([sys.executable, KILLER, "20", store, *command], check=True)
     assert 20 < len(cells(store)) < 300
 
     server.latency = 0
@@ -129,8 +129,8 @@ def test_damage_and_later_versions_are_named(ask, store):
     store.write_bytes(b"".join([*lines[:3], lines[3][:50] + b"\n", *lines[4:]]))
     with pytest.raises(InputError, match="line 4 cannot be used"):
         store_table(store)
-    store.write_bytes(b"".join(lines).replace(b'"version": 1', b'"version": 2'))
-    with pytest.raises(InputError, match="format version 2"):
+    store.write_bytes(b"".join(lines).replace(b'"version": 2', b'"version": 3'))
+    with pytest.raises(InputError, match="format version 3"):
         store_table(store)
 
 

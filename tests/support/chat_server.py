@@ -10,12 +10,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass
 class Response:
-    """A body of None drops the connection."""
+    """A body of None drops the connection. With `trickle`, each byte takes that many seconds."""
 
     body: object
     status: int = 200
     headers: dict = field(default_factory=dict)
     delay: float = 0.0
+    trickle: float = 0.0
 
 
 def completion(content, finish_reason="stop", model="served-1", logprobs=None, **message):
@@ -41,14 +42,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server = self.server
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        length = int(self.headers["Content-Length"] or 0)
+        if len(content := self.rfile.read(length)) < length:
+            raise ConnectionError
         with server.lock:
-            server.requests.append(body)
+            server.paths.append(self.path)
             server.times.append(time.monotonic())
             server.keys.add(self.headers["Authorization"])
             server.under_way += 1
             server.most_under_way = max(server.most_under_way, server.under_way)
-            response = server.respond(body)
+            response = server.route(self.command, self.path, self.headers, content)
         response = completion(response) if isinstance(response, str) else response
         time.sleep(server.latency + response.delay)
         with server.lock:
@@ -62,12 +65,14 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(content)
+        for part in [bytes([byte]) for byte in content] if response.trickle else [content]:
+            self.wfile.write(part)
+            time.sleep(response.trickle)
+
+    do_GET = do_POST
 
     def handle(self):
-        with contextlib.suppress(
-            ConnectionError, json.JSONDecodeError
-        ):  # The client timed out or was killed.
+        with contextlib.suppress(ConnectionError):  # The client timed out or was killed.
             super().handle()
 
     def log_message(self, *_):
@@ -84,8 +89,12 @@ class ChatServer(ThreadingHTTPServer):
         self.respond, self.latency = respond, latency
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.lock = threading.Lock()
-        self.requests, self.times, self.keys = [], [], set()
+        self.requests, self.paths, self.times, self.keys = [], [], [], set()
         self.under_way = self.most_under_way = 0
+
+    def route(self, method, path, headers, content):
+        self.requests.append(json.loads(content))
+        return self.respond(self.requests[-1])
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -91,7 +91,9 @@ def _ask_strategy(
     options: BenchmarkOptions,
 ) -> None:
     histories = _reason(session, items, templates, options) if strategy == "reasoning" else [()] * len(items)
-    reads_replies = options.readout == "reply" or (options.readout == "auto" and options.is_hosted)
+    reads_replies = options.readout == "reply" or (
+        options.readout == "auto" and options.can.probabilities != "exact"
+    )
     requests, cells = [], {}
     for item, history in zip(items, histories, strict=True):
         # Reasoning that failed to arrive is asked for again by the next run.
@@ -139,11 +141,11 @@ def _reason(
         )
         for item in items
     ]
-    answers = session.ask(requests, "reasoning first")
+    answers = session.ask(requests, "reasoning first", steps=("step", "rotation"))
     if silent := sum(answer.outcome != "failed" and not _said(answer) for answer in answers):
         log.warning(
             "The model gave no reasoning for %s, which that strategy leaves out. If it thinks before it "
-            "replies, raise --reasoning-tokens and use a new file.",
+            "replies, raise --reasoning-tokens.",
             counted(silent, "item"),
         )
     return [((r.prompt, _said(a)),) if _said(a) else None for r, a in zip(requests, answers, strict=True)]

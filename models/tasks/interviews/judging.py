@@ -37,10 +37,12 @@ class ChatJudge:
     """Any back end, by its reply or by its probabilities of yes and no."""
 
     def __init__(self, session: "Session", reads: str, context: int | None) -> None:
-        is_hosted = session.options.is_hosted
+        can = session.options.can
         self._session = session
-        self._by_reply = reads == "reply" or (reads == "auto" and is_hosted)
-        self._reply_tokens = session.options.max_tokens or _REPLY_TOKENS["hosted" if is_hosted else "local"]
+        self._by_reply = reads == "reply" or (reads == "auto" and can.probabilities != "exact")
+        self._reply_tokens = (
+            session.options.max_tokens or _REPLY_TOKENS["local" if can.has_weights else "hosted"]
+        )
         own = session.backend.context_tokens
         limits = [context, own and own - (self._reply_tokens if self._by_reply else max(map(len, OPTIONS)))]
         self._limit = min((limit for limit in limits if limit is not None), default=None)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 Texts = dict[int, str]
 """A step's texts, by the position of their assignment."""
 
+_STEPS = ("round", "step", "part", "parts")  # The fields that differ between a script's steps and verdicts.
+
 
 @dataclass(frozen=True)
 class _Condition:
@@ -33,7 +35,7 @@ class _Condition:
     def ask(self, step: str, round_: int, requests: Mapping[int, Request]) -> Texts:
         place: Key = {"method": self.method, "round": round_, "step": step}
         keyed = [replace(r, key={**self.assignments[index].key, **place}) for index, r in requests.items()]
-        answers = zip(requests, self.session.ask(keyed, f"{self.method}: {step}"), strict=True)
+        answers = zip(requests, self.session.ask(keyed, f"{self.method}: {step}", steps=_STEPS), strict=True)
         return {
             index: text for index, a in answers if a.has_text and (text := usable_text(a.reply, a.outcome))
         }

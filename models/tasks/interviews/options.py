@@ -64,7 +64,7 @@ class InterviewsOptions(CollectOptions):
     )
     scripts: ExistingPath | None = Field(None, description="judge this table's scripts, and write none")
     judge: str | None = Field(
-        None, min_length=1, description="a chat or entailment model's hub name or folder, or openai:NAME"
+        None, min_length=1, description="a chat or entailment model's hub name or folder, or PROVIDER:NAME"
     )
     judge_base_url: str | None = Field(None, description="the judge's endpoint, if it has its own")
     judge_reads: Literal["auto", "reply", "probabilities"] = Field(
@@ -94,8 +94,7 @@ class InterviewsOptions(CollectOptions):
         """The judge's shared options. With --scripts it is the only model, so it takes those given."""
         shared = (self.model_fields_set & CollectOptions.model_fields.keys()) - {"name"}
         own = self.model_dump(include=shared) if self.scripts else {}
-        if self.judge_base_url:  # The writer's key must not go to another server.
+        if self.judge_base_url:
             own |= {"base_url": self.judge_base_url}
-            own.setdefault("api_key_env", CollectOptions.model_fields["api_key_env"].default)
         named = json.loads(self.judge_options or "{}")
         return own | {name.replace("-", "_"): value for name, value in named.items() if name != "model"}

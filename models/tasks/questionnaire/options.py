@@ -59,7 +59,7 @@ class DesignOptions(CollectOptions):
 
     @property
     def readouts(self) -> tuple[str, ...]:
-        return self.readout or ("reply" if self.is_hosted else "probabilities",)
+        return self.readout or ("probabilities" if self.can.probabilities == "exact" else "reply",)
 
     @model_validator(mode="after")
     def _repeats_can_differ(self) -> Self:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ....core.progress import log
+from ....survey.coding import read_reply, read_shares
 from ....survey.instructions import marks_of
 from ....survey.questionnaire import Item
 from ...answers import Answer, Forced, Key, Request
@@ -30,7 +31,7 @@ class Requests:
     def ask(self, session: Session) -> None:
         if self.design.size < self.design.whole_size:
             log.info("Sampling %s of %s requests.", f"{self.design.size:,}", f"{self.design.whole_size:,}")
-        session.ask_many(iter(self), self.design.size, "", self.derive)
+        session.ask_many(iter(self), self.design.size, "", self.derive, self.can_read)
 
     def __iter__(self) -> Iterator[Request]:
         return map(self.request, self.design.cells())
@@ -40,7 +41,7 @@ class Requests:
 
     def key(self, cell: Cell) -> Key:
         way = cell.way
-        is_sent = self.options.send_temperature or not self.options.is_hosted
+        is_sent = self.options.send_temperature or self.options.can.has_weights
         temperature = self.options.temperature if is_sent else "not set"
         return {
             **self.population_key(cell.population),
@@ -93,6 +94,14 @@ class Requests:
             if any(chances):
                 values["distribution"] = distribution(shown, chances)
         return values
+
+    def can_read(self, request: Request, answer: Answer) -> bool:
+        """A refusal in words is a finding, and so counts as read."""
+        key = request.key
+        shown = self.shown(key["language"], key["item"], key["wording"], key["order"])
+        read = read_shares if key["readout"] == "stated" else read_reply
+        reading = read(shown, answer.reply, str(key["language"]), is_cut=answer.outcome == "truncated")
+        return reading.status in ("coded", "off_scale", "refused")
 
     def groups(self, key: Key) -> Mapping[str, str]:
         return self._by_key[key["population"],].groups

@@ -1,65 +1,26 @@
-"""Reading a chat completion: its text, how it ended, and its options' probabilities."""
+"""Options' probabilities, from the likeliest tokens that a server lists at each step of one reply."""
 
-import json
 import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...core.errors import InputError
-from ..answers import Answer, Outcome
+from ....core.errors import InputError
+from ....survey.coding import strip_reasoning
+from ...answers import Answer
 
 _NEGLIGIBLE_SHARE = 0.01
 
 
-def read_completion(text: str, options: Sequence[str]) -> Answer | None:
-    """The answer in a server's response, or None if it holds none."""
-    try:
-        completion = json.loads(text)
-        choice, usage = completion["choices"][0], completion.get("usage") or {}
-        if choice.get("finish_reason") == "error":
-            return None
-        outcome, reply = _outcome_and_reply(choice)
-        answer = Answer(
-            outcome,
-            reply,
-            usage.get("prompt_tokens"),
-            usage.get("completion_tokens"),
-            revision=str(completion.get("model") or ""),
-        )
-        if options and outcome not in ("filtered", "refused") and reply.strip():
-            return _with_probabilities(answer, options, (choice.get("logprobs") or {}).get("content"))
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return None
-    return answer
-
-
-def _outcome_and_reply(choice: dict[str, Any]) -> tuple[Outcome, str]:
-    message, ending = choice.get("message") or {}, choice.get("finish_reason")
-    content = message.get("content") or ""
-    reply = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
-    if ending == "content_filter":
-        return "filtered", reply
-    if message.get("refusal") or ending == "refusal":
-        return "refused", str(message.get("refusal") or reply)
-    if ending == "length":
-        return "truncated", reply
-    if "message" not in choice:
-        raise KeyError("message")
-    return "answered" if reply.strip() else "empty", reply
-
-
-def _with_probabilities(answer: Answer, options: Sequence[str], steps: list[Any] | None) -> Answer:
-    """A server lists the likeliest tokens at each step of one reply, so options are told by their first."""
+def with_probabilities(answer: Answer, options: Sequence[str], steps: list[Any]) -> Answer:
+    """Options are told apart by their first token, or their second, after any reasoning."""
+    text = strip_reasoning(answer.reply, is_cut=answer.outcome == "truncated")
+    if answer.outcome in ("filtered", "refused") or not text:
+        return replace(answer, outcome="empty") if answer.outcome == "answered" else answer
     if not steps or not steps[0].get("top_logprobs"):
-        raise InputError(
-            "The server sends no token probabilities. Read the model's replies instead, or run it locally."
-        )
-    while len(steps) > 1 and not steps[0]["token"].strip():
-        steps = steps[1:]
+        raise InputError("Read the model's replies instead, or run it locally.")
+    steps = _from_the_answer(steps, text)
     listed = _listed(steps[0], strip=True)
     found = dict.fromkeys(options, 0.0)
     unclear = 0.0
@@ -78,6 +39,17 @@ def _with_probabilities(answer: Answer, options: Sequence[str], steps: list[Any]
     if not any(found.values()):
         return replace(answer, outcome="empty", detail="no option is among the likeliest tokens")
     return replace(answer, outcome="answered", probabilities=found)
+
+
+def _from_the_answer(steps: list[Any], answer: str) -> list[Any]:
+    """The steps may begin with reasoning, even where the server has taken it out of the reply."""
+    written = "".join(step["token"] for step in steps).rstrip()
+    rest = answer if written.endswith(answer) else strip_reasoning(written) or written.lstrip()
+    before = len(written) - len(rest)
+    for index, step in enumerate(steps):
+        if (before := before - len(step["token"])) < 0:
+            return steps[index:]
+    return steps
 
 
 def _listed(step: dict[str, Any], strip: bool) -> dict[str, float]:

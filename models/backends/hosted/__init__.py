@@ -1,0 +1,1 @@
+"""Models behind a server. Start at `backend.py`; each `*_api.py` speaks one format."""

@@ -1,0 +1,112 @@
+"""Getting a backlog answered: batches under way first, then a first look, then the rest, within budget."""
+
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.progress import progress
+from . import first_look
+from .answers import Answer, Request
+from .backends import Backend
+from .backlog import Backlog
+from .batches import MOST_REQUESTS, Batches, Wanted
+from .ledger import Chains, Ledger, Place
+from .options import CollectOptions
+from .spending import cost_of
+
+Derive = Callable[[Request, Answer], Mapping[str, Any]]
+
+_CHUNK = 2000
+# A prompt's tokens are only estimated, so a budget leaves room for twice as many, and for the template.
+_PROMPT_MARGIN, _TEMPLATE_TOKENS = 2, 16
+
+
+class Dispatch:
+    def __init__(
+        self,
+        ledger: Ledger,
+        backend: Backend,
+        options: CollectOptions,
+        place_of: Callable[[Request], Place],
+        derive: Derive | None,
+        steps: Collection[str],
+    ) -> None:
+        self._ledger, self._backend, self._options = ledger, backend, options
+        self._place_of, self._derive, self._chains = place_of, derive, Chains(ledger.store, steps)
+        has_prices = options.input_price is not None or options.output_price is not None
+        self._is_priced = has_prices and not options.can.has_weights
+        self._batches = backend.batches and Batches(
+            ledger, backend.batches, backend.identity, options.retries, self._keep
+        )
+        self._bar: Any = None
+
+    def work_through(self, backlog: Backlog, look: first_look.FirstLook, label: str) -> None:
+        with progress(None, label, len(backlog), unit="answer", smoothing=0) as self._bar:
+            if self._batches and self._ledger.store.contents.under_way:
+                self._batches.pick_up(self._lacking(backlog))
+            looked: set[bytes] = set()
+            is_worth_a_look = len(backlog) > 2 * first_look.SIZE and self._backend.needs_first_look
+            if self._options.first_look and is_worth_a_look:
+                for sample in look.samples.values():
+                    self._ask(self._lacking(sample.values()), in_batches=False)
+                    look.check(list(sample.values()), self._ledger.store.contents.read(list(sample)))
+                    looked.update(sample)
+            rest = (each for each in self._lacking(backlog) if each.place.slot not in looked)
+            self._ask(rest, self._options.batch)
+
+    def _lacking(self, requests: Iterable[Request]) -> Iterator[Wanted]:
+        wanted = (Wanted(self._place_of(request), request) for request in requests)
+        return (each for each in wanted if self._ledger.lacks(each.place))
+
+    def _ask(self, waiting: Iterator[Wanted], in_batches: bool) -> None:
+        while chunk := list(itertools.islice(waiting, MOST_REQUESTS if in_batches else _CHUNK)):
+            while chunk:
+                count = self._affordable(chunk, in_batches)
+                now, chunk = chunk[:count], chunk[count:]
+                if self._batches and in_batches:
+                    self._batches.ask(now)
+                else:
+                    self._ask_directly(now)
+
+    def _ask_directly(self, wanted: Sequence[Wanted]) -> None:
+        def deliver(position: int, answer: Answer) -> None:
+            if answer.revision:
+                self._ledger.pin([wanted[position].place.owner], {"revision": answer.revision})
+            self._keep(wanted[position], answer)
+
+        self._backend.answer([each.request for each in wanted], deliver)
+
+    def _keep(self, wanted: Wanted, answer: Answer) -> None:
+        place, request = wanted
+        contents = self._ledger.store.contents
+        is_replacement = "failed" not in (answer.outcome, contents.outcome(place.slot))
+        answer = replace(answer, values=self._derive(request, answer)) if self._derive else answer
+        self._ledger.keep(place, answer, self._chains.from_here(place) if is_replacement else ())
+        self._ledger.spending.add(answer, self._cost(request, answer) if self._is_priced else None)
+        if not (answer.batch and answer.outcome == "failed"):
+            self._bar.update()
+
+    def _cost(self, request: Request, answer: Answer) -> float:
+        if answer.prompt_tokens is not None and answer.reply_tokens is not None:
+            return cost_of(self._options, answer.prompt_tokens, answer.reply_tokens, bool(answer.batch))
+        return 0.0 if answer.outcome == "failed" else self._most_cost(request, bool(answer.batch))
+
+    def _most_cost(self, request: Request, in_batch: bool) -> float:
+        prompt = _PROMPT_MARGIN * self._backend.count_tokens(self._backend.show(request)) + _TEMPLATE_TOKENS
+        return cost_of(self._options, prompt, request.max_tokens or _TEMPLATE_TOKENS, in_batch)
+
+    def _affordable(self, chunk: Sequence[Wanted], in_batches: bool) -> int:
+        """How many of these fit the budget even if every reply runs to its limit."""
+        budget, spending = self._options.max_cost, self._ledger.spending
+        if not (budget and self._is_priced):
+            return len(chunk)
+        costs = (self._most_cost(each.request, in_batches) for each in chunk)
+        totals = itertools.accumulate(costs, initial=spending.cost or 0.0)
+        if (count := sum(1 for _ in itertools.takewhile(lambda total: total <= budget, totals)) - 1) < 1:
+            raise InputError(
+                f"Stopped at the budget: the next request could take this run past --max-cost {budget:g}. "
+                f"{spending} The answers so far are stored, and the same command goes on with a new budget."
+            )
+        return count
