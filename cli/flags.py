@@ -25,7 +25,7 @@ def add_flags(
 ) -> None:
     """A group with one flag for each field. A flag that is not given stays None."""
     group = parser.add_argument_group(title)
-    skipped = set(leave_out)
+    skipped, annotations = set(leave_out), typing.get_type_hints(options, include_extras=True)
     for name, field in options.model_fields.items():
         if name in skipped:
             continue
@@ -34,8 +34,7 @@ def add_flags(
         text = (field.description or "") + (
             "" if shown in (None, "") or shown is False else f" (default: {shown})"
         )
-        annotation = typing.get_type_hints(options, include_extras=True)[name]
-        shape = _shape(annotation)
+        shape = _shape(annotations[name])
         if isinstance(default, tuple) and {type(each) for each in default} == {float}:
             shape["metavar"] = ",".join("X" * len(default))
         group.add_argument(

@@ -18,7 +18,7 @@ kills, store, arguments = int(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
 
 # Loaded once here, and not in each of the forked runs.
 build_parser()
-modules = ["culturestat.models.tasks.values.asking", "culturestat.models.collecting"]
+modules = ["culturestat.models.tasks.values.asking", "culturestat.models.collecting", "filelock", "tqdm.auto"]
 if "--base-url" in arguments:
     sdk = "anthropic" if any(each.startswith("anthropic:") for each in arguments) else "openai"
     modules += [
