@@ -9,10 +9,12 @@ from ...survey.reference import AXES
 from ..findings import Findings
 from ..settings import Settings
 from .cautions import add_cautions
+from .changes import with_tests
 
 
 def analyse(records: Findings, settings: Settings) -> Findings:
     findings = Findings({"survey_comparison": _beside_reference(records)})
+    findings.tables["survey_changes"] = with_tests(records.tables["survey_changes"])
     if records.facts["is_fitted"]:
         _diagnose(records, findings)
         _compare_axes(records, findings)

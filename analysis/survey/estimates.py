@@ -48,7 +48,20 @@ def bootstrap(sample: Sample, fit: Fit | None, projection: np.ndarray, options: 
             n_failed += refits.count(None)
         batches.append(locate(sample.cells, sums.scored, projections))
     points = {level: pd.concat([batch[level] for batch in batches], axis=1) for level in LEVELS}
-    return Draws(np.array(loadings), points, n_failed)
+    if options.design_effect == 1:
+        return Draws(np.array(loadings), points, n_failed)
+    stretch = np.sqrt(options.design_effect)
+    for table in points.values():
+        for axis in (0, 1):
+            table.iloc[:, axis::2] = _stretched(table.iloc[:, axis::2].T.to_numpy(), stretch).T
+    return Draws(_stretched(np.array(loadings), stretch), points, n_failed)
+
+
+def _stretched(draws: np.ndarray, factor: float) -> np.ndarray:
+    """Draws along axis 0, moved so many times as far from their mean."""
+    present = np.isfinite(draws)
+    mean = np.where(present, draws, 0).sum(axis=0) / np.maximum(present.sum(axis=0), 1)
+    return mean + factor * (draws - mean)
 
 
 def _refit(weighted: np.ndarray, plain: np.ndarray, method: str, like: Fit) -> Fit | None:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...core.errors import counted, listing
 from ...survey.reference import CulturalMap
+from .changes import standard_errors
 
 _COLUMNS = ["country", "s003", "zone", "x", "y"]
 
@@ -22,7 +23,7 @@ def fitted_map(tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> 
         ),
         projection=tables["survey_projection"].set_index("term").rename_axis(None),
         countries=countries[_COLUMNS],
-        details=details,
+        details=_with_errors(details, countries),
     )
 
 
@@ -36,9 +37,19 @@ def extended_map(base: CulturalMap, tables: Mapping[str, pd.DataFrame]) -> Cultu
         source=f"{base.source} The position of {names} comes instead from the respondents in {files}.",
         projection=base.projection,
         countries=pd.concat([others, placed[_COLUMNS]]).sort_values("s003", ignore_index=True),
-        details=base.details
+        details=_with_errors(base.details, placed)
         | {"placed": sorted({*base.details.get("placed", ()), *placed["s003"].tolist()})},
     )
+
+
+def _with_errors(details: Mapping[str, Any], countries: pd.DataFrame) -> dict[str, Any]:
+    """With these countries' standard errors in place of any earlier ones, for the map audit's intervals."""
+    others = dict(details)
+    codes = countries["s003"].astype("str")
+    errors = {code: own for code, own in others.pop("standard_errors", {}).items() if code not in set(codes)}
+    if len(known := countries.dropna(subset=["x_conf_low", "y_conf_low"])):
+        errors |= dict(zip(codes[known.index], standard_errors(known).tolist(), strict=True))
+    return others | {"standard_errors": errors} if errors else others
 
 
 def as_named_on(base: CulturalMap, table: pd.DataFrame) -> pd.DataFrame:

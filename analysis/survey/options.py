@@ -59,6 +59,12 @@ class SurveyOptions(RespondentOptions):
         le=10_000,
         description="bootstrap resamples; 0 is a quick fit, without intervals or figures",
     )
+    design_effect: float = Field(
+        1.0,
+        ge=1,
+        le=100,
+        description="how many times sampling in clusters raises the variance; it widens intervals",
+    )
     reference: TextOrPath | None = Field(
         None, description=f'fit nothing, and place the respondents on this reference.json, or on "{BUNDLED}"'
     )

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ...analysis.results import Results
+from ...analysis.survey.changes import with_tests
 from ...core.errors import counted, listing
 from ...survey.iw10 import ITEMS
 from ...survey.reference import AXES
@@ -108,17 +109,25 @@ def movement(results: Results) -> list[str]:
     changes = results["survey_changes"]
     if changes.empty:
         return []
-    parts = []
-    for axis, toward in zip(AXES, ("self-expression", "secular values"), strict=True):
-        up, down = (changes[f"{axis}_conf_low"] > 0).sum(), (changes[f"{axis}_conf_high"] < 0).sum()
-        parts.append(f"{up} moved toward {toward} and {down} away")
     opening = f"The files hold more than one year for {countries(len(changes))}."
     if changes["x_conf_low"].isna().all():
         return [f"{opening} Without intervals, their movement cannot be told from sampling error."]
-    return [
-        f"{opening} Counting the changes from first survey to last whose 95% interval excludes zero, "
-        f"{'; '.join(parts)}. Sampling error alone would give such a change on one axis in twenty."
-    ]
+    # Only now, since a quick fit should not wait for the tests' libraries.
+    from ...analysis.map.placement import MARGIN
+    from ...analysis.stats.intervals import ALPHA
+    from ..verdicts import no_differences
+
+    changes = changes if "x_p_adjusted" in changes else with_tests(changes)
+    parts, moved = [], changes[["x_p_adjusted", "y_p_adjusted"]] < ALPHA
+    for axis, toward in zip(AXES, ("self-expression", "secular values"), strict=True):
+        clear = changes[axis][moved[f"{axis}_p_adjusted"]]
+        parts.append(f"{(clear > 0).sum()} moved toward {toward} and {(clear < 0).sum()} away")
+    text = f"{opening} From first survey to last, after Holm's correction, {'; '.join(parts)}."
+    if len(rest := changes[~moved.any(axis=1)]):
+        larger = rest[["x_p_equivalent", "y_p_equivalent"]].max(axis=1, skipna=False).tolist()
+        text += f" That leaves {countries(len(rest))}, each with a pair of surveys."
+        text += f" {no_differences(larger, f'{MARGIN:g} map units on either axis')}"
+    return [text]
 
 
 def choices(results: Results) -> list[str]:
@@ -134,7 +143,8 @@ def choices(results: Results) -> list[str]:
         f"Method: {facts['method']}, {'with' if facts['weights'] else 'without'} the survey's weights. "
         + other_method(results),
         (
-            f"Intervals: {facts['resamples']:,} resamples, with seed {facts['seed']}."
+            f"Intervals: {facts['resamples']:,} resamples, with seed {facts['seed']} and a design effect of"
+            f" {facts.get('design_effect', 1):g}."
             if facts["resamples"]
             else "Intervals: none, since no resamples were drawn."
         ),

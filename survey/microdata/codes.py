@@ -79,6 +79,9 @@ def read_items(table: Table, layout: Layout) -> tuple[dict[str, np.ndarray], pd.
         answers |= {part: _on_scale(table, layout.headers[part], scale) for part in parts_of(item)}
     _refuse_other_scales(table, layout, answers)
     warnings = [_stray_warning(table, each) for each in answers.values() if each.stray.any()]
+    warnings += [
+        _unscored_warning(table, each) for each in answers.values() if (each.off_scale & ~each.stray).any()
+    ]
 
     codes, counts = {}, []
     for name, item in ITEMS.items():
@@ -152,6 +155,18 @@ def _stray_warning(table: Table, answers: Codes) -> str:
         f"{table.path.name}, column {answers.header}: {counted(answers.stray.sum(), 'value')} outside the "
         f"range {answers.scale[0]} to {answers.scale[-1]} counted as missing, the first being {value} in "
         f"row {row}."
+    )
+
+
+def _unscored_warning(table: Table, answers: Codes) -> str:
+    """For an answer that the survey offers but the scale lacks, such as not being of the nation."""
+    is_unscored = answers.off_scale & ~answers.stray
+    value = cell_text(table.frame[answers.header].to_numpy(object)[is_unscored.argmax()])
+    return (
+        f"{table.path.name}, column {answers.header}: the answer {quoted(value)} is no point of the scale"
+        f" from {answers.scale[0]} to {answers.scale[-1]}, so the map has no score for the"
+        f" {counted(is_unscored.sum(), 'respondent')} who gave it. A country in which many did is placed by"
+        " the others alone."
     )
 
 

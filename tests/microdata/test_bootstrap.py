@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from synthetic_survey import codes_of, quick_fit, survey
 
+from culturestat.analysis.survey.changes import with_tests
+from culturestat.reports.survey.sentences import movement
 from culturestat.survey.fitting.bootstrap import draw_counts, resampled_sums
 from culturestat.survey.fitting.components import fit_components
 from culturestat.survey.fitting.moments import Sample, add_up
@@ -67,3 +69,29 @@ def test_one_respondent_has_no_interval(fit_table):
     countries = fit_table(survey(rows=1, waves=[7], missing=0), resamples=100).results["survey_countries"]
     assert countries[XY].notna().all(axis=None)
     assert countries["x_conf_low"].isna().all()
+
+
+def test_a_design_effect_widens_the_intervals_and_reaches_the_map(clean_file):
+    plain, clustered = (quick_fit(clean_file, resamples=100, design_effect=effect) for effect in (1, 4))
+    for name in ("survey_countries", "survey_changes", "survey_loadings"):
+        narrow, wide = (each.results[name].eval("y_conf_high - y_conf_low") for each in (plain, clustered))
+        assert wide.tolist() == pytest.approx((2 * narrow).tolist(), rel=1e-4), name
+    first = clustered.results["survey_countries"].iloc[0]
+    error = clustered.reference.details["standard_errors"][str(first["s003"])][0]
+    assert first["x_conf_high"] - first["x"] == pytest.approx(1.97 * error, rel=0.01)
+
+
+def test_changes_are_corrected_for_their_number_and_may_be_equivalent():
+    moves, errors = np.array([1, 0.22, 0, 0]), np.array([0.1, 0.1, 0.05, 0.5])
+    changes = pd.DataFrame({"x": moves, "y": 0.0, "n": 10**4})
+    for axis in XY:
+        changes[f"{axis}_conf_low"] = changes[axis] - 1.96 * errors
+        changes[f"{axis}_conf_high"] = changes[axis] + 1.96 * errors
+    (text,) = movement({"survey_changes": with_tests(changes)})
+    assert "1 moved toward self-expression and 0 away" in text
+    assert "1 pair is equivalent" in text and "For 2 pairs the data cannot tell" in text
+
+
+def test_respondents_who_are_not_of_the_nation_are_not_dropped_in_silence(table, fit_table):
+    fitted = fit_table(table.assign(G006=table["G006"].mask(table.index < 200, 5)))
+    assert "column G006" in fitted.results.warnings[0] and "200 respondents" in fitted.results.warnings[0]

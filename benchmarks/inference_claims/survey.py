@@ -1,0 +1,118 @@
+"""The survey's claims, on synthetic respondents: ten countries, each surveyed twice with 400 people."""
+
+import functools
+
+import numpy as np
+import pandas as pd
+
+from culturestat.analysis.stats.intervals import ALPHA
+from culturestat.analysis.survey.changes import with_tests
+from culturestat.analysis.survey.estimates import bootstrap, locate
+from culturestat.analysis.survey.options import SurveyOptions
+from culturestat.analysis.survey.sensitivity import Choices, Totals
+from culturestat.analysis.survey.tables import changes_table, loadings_tables, points_table
+from culturestat.survey import load_reference
+from culturestat.survey.fitting.components import projection_array
+from culturestat.survey.fitting.moments import Sample, add_up
+from culturestat.survey.iw10 import ITEMS
+
+from . import Simulation, Trial, covers
+
+COUNTRIES = np.array([8, 32, 36, 76, 152, 156, 276, 392, 484, 566])
+CENTRES = np.random.default_rng(0).normal(0, 0.6, (len(COUNTRIES), 2))
+LOADINGS = (
+    np.array([[-3, 6], [-4, 1], [1, 5], [-6, 1], [-4, -5], [7, 1], [7, 3], [0, 6], [5, -1], [4, 4]]) / 10
+)
+PEOPLE, PER_PLACE, CHANGE = 400, 10, 0.35
+
+
+def _respondents(rng: np.random.Generator, has_changed: bool, shared: float, people: int) -> Sample:
+    """`shared` is the part of the values' variance that the people of one sampling point have in common."""
+    country, is_later = np.divmod(np.arange(len(COUNTRIES) * 2 * people) // people, 2)
+    places = rng.normal(size=(len(country) // PER_PLACE, 2)).repeat(PER_PLACE, axis=0)
+    own = np.sqrt(shared) * places + np.sqrt(1 - shared) * rng.normal(size=places.shape)
+    values = CENTRES[country] + 0.8 * own
+    values[:, 0] += CHANGE * has_changed * is_later * (country == 0)
+    latent = values @ LOADINGS.T + 0.7 * rng.normal(size=(len(values), len(ITEMS)))
+    codes = {
+        name: item.low + np.searchsorted(np.linspace(-1.2, 1.2, len(item.codes) + 1)[1:-1], column)
+        for (name, item), column in zip(ITEMS.items(), latent.T, strict=True)
+    }
+    keys = {"s003": COUNTRIES[country], "year": 2012 + 6 * is_later, "wave": 6 + is_later, "group": ""}
+    weights = rng.lognormal(0, 0.3, len(values))
+    return Sample.of(pd.DataFrame(codes, dtype=float).assign(**keys, weight=weights))
+
+
+def _tables(sample: Sample, is_fitted: bool, options: SurveyOptions) -> dict[str, pd.DataFrame]:
+    totals, choices = Totals(sample, *add_up(sample)), Choices("recommended")
+    cells = sample.cells.assign(n=totals.plain.scored[:, 0].astype("int64"))
+    fit = totals.fit(choices) if is_fitted else None
+    projection = fit.projection if fit else projection_array(load_reference().projection)
+    points = locate(cells, totals.scored(choices), projection[None])
+    draws = bootstrap(sample, fit, projection, options) if options.resamples else None
+    tables = {
+        level: points_table(cells, level, points[level], draws and draws.points[level])
+        for level in ("countries", "paths")
+    }
+    tables["changes"] = changes_table(tables["paths"], draws and draws.points["paths"])
+    if fit:
+        tables |= loadings_tables(fit.loadings, draws and draws.loadings, int(cells["n"].sum()))
+    return tables
+
+
+@functools.cache
+def _truth(has_changed: bool, is_fitted: bool) -> dict[str, pd.DataFrame]:
+    sample = _respondents(np.random.default_rng(1), has_changed, 0, 100 * PEOPLE)
+    return _tables(sample, is_fitted, SurveyOptions(resamples=0))
+
+
+def _study(
+    rng: np.random.Generator,
+    is_true: bool,
+    shared: float = 0,
+    is_fitted: bool = False,
+    design_effect: float = 1,
+) -> dict[str, Trial]:
+    options = SurveyOptions(resamples=200, seed=int(rng.integers(2**31)), design_effect=design_effect)
+    tables, truth = (
+        _tables(_respondents(rng, is_true, shared, PEOPLE), is_fitted, options),
+        _truth(is_true, is_fitted),
+    )
+
+    def covered(name: str) -> float | None:
+        low, high = (tables[name][[f"x_conf_{side}", f"y_conf_{side}"]] for side in ("low", "high"))
+        return covers(low, high, truth[name][["x", "y"]])
+
+    trials = {"a country's point": Trial(covered=covered("countries"))}
+    if is_fitted:
+        return trials | {"an item's loading": Trial(covered=covered("loadings"))}
+    found = with_tests(tables["changes"])[["x_p_adjusted", "y_p_adjusted"]].to_numpy() < ALPHA
+    return trials | {
+        "a country changed": Trial(found[0].any() if is_true else found.any(), covered("changes"))
+    }
+
+
+def drawn_singly(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    return _study(rng, is_true)
+
+
+def drawn_in_clusters(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    return _study(rng, is_true, shared=0.15)
+
+
+def clusters_declared(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    return _study(rng, is_true, shared=0.15, design_effect=2)
+
+
+def fitted(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
+    return _study(rng, is_true, is_fitted=True)
+
+
+SIMULATIONS = [
+    Simulation(
+        "10 countries, twice 400 people drawn singly; one moves 0.35 of a latent SD", drawn_singly, 200
+    ),
+    Simulation("as above, drawn in clusters of 10 that about double the variance", drawn_in_clusters, 100),
+    Simulation("as above, with `--design-effect 2`", clusters_declared, 200),
+    Simulation("people drawn singly, and the map fitted from them", fitted, 30),
+]
