@@ -260,10 +260,10 @@ def random_answers(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
 
 
 SIMULATIONS = [
-    Simulation("10 wordings drawn from GPT-4o's; the model lies 1.5 units from the control", one_model, 500),
-    Simulation("8 models that share half their wording noise; one lies 2 units away", eight_models, 300),
+    Simulation("10 wordings drawn from GPT-4o's; the model lies 1.5 units from the control", one_model, 400),
+    Simulation("8 models that share half their wording noise; one lies 2 units away", eight_models, 200),
     Simulation("an eighth of that noise; the points lie 0.25 apart, or coincide", equivalent_models),
-    Simulation("107 countries with GPT-4o's noise; prompting goes 30% of the way", prompted, 500),
+    Simulation("107 countries with GPT-4o's noise; prompting goes 30% of the way", prompted, 400),
     Simulation("as above, but prompted answers scatter ten times as widely as default ones", unequal_noise),
     Simulation(
         "20 countries, whose names each move the model by chance; it follows by half", named_countries
@@ -273,13 +273,13 @@ SIMULATIONS = [
         "little wording noise; each country's survey has a standard error of 0.1", surveyed_countries, 100
     ),
     Simulation(
-        "10% of answers missing; the second model leans 20% of every scale", with_gaps(np.full(10, 0.1)), 300
+        "10% of answers missing; the second model leans 20% of every scale", with_gaps(np.full(10, 0.1)), 200
     ),
     Simulation(
         "as above, but 60% of the answers to two items are refused",
         with_gaps(0.6 * np.isin(ITEM_NAMES, ["f118", "f120"])),
-        300,
+        200,
     ),
-    Simulation("2 groups in 2 countries; one leans 20% of every scale", personas, 300),
+    Simulation("2 groups in 2 countries; one leans 20% of every scale", personas, 200),
     Simulation("10 wordings of random picks, or of answers around the survey's means", random_answers),
 ]
