@@ -10,19 +10,25 @@ from .results import SUMMARY_TABLES, AuditSummary, Results, write_results
 
 
 def record_example(
-    results: Results, audit: str, tables: Sequence[str], label: str, names: Mapping[str, str] | None = None
+    results: Results,
+    audit: str,
+    tables: Sequence[str],
+    label: str,
+    names: Mapping[str, str] | None = None,
+    is_demonstration: bool = False,
 ) -> None:
     """Replace the audit's bundled example with the named records, which must hold nobody else's text.
 
     `label` says what they are, wherever they are shown. `names` gives a reader's name to a file's column.
     Where even the records' numbers are someone else's, name computed tables: they are then shown as they are.
+    A demonstration stands behind the real studies in the site, and only in the manuscript's supplement.
     """
     described, summary = all_audits()[audit], results.audits[audit]
     facts, notes = json.dumps(summary.facts), summary.measure_notes
     for column, name in (names or {}).items():
         facts = facts.replace(json.dumps(column), json.dumps(name))
         notes = [replace(note, text=note.text.replace(column, name)) for note in notes]
-    kept = AuditSummary(json.loads(facts) | {"recorded": label}, notes)
+    kept = AuditSummary(json.loads(facts) | {"recorded": label, "demonstration": is_demonstration}, notes)
     if not set(tables) & set(described.records):
         kept = AuditSummary(kept.facts | {SUMMARY_TABLES: list(tables)}, notes, summary.analyse_notes)
     frames = {name: results[name].replace(dict(names or {})) for name in tables}

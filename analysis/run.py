@@ -11,6 +11,7 @@ from ..core.files import sha256
 from ..core.options import check_options
 from ..core.progress import log
 from .audits import Audit, all_audits, study_settings
+from .collection import describe_collection
 from .findings import Findings
 from .recognition import for_audits, open_source
 from .records import combine, keep_models, models_in, stored_records
@@ -149,6 +150,8 @@ def describe_file(path: Path, kind: str, rows: int) -> dict[str, Any]:
 
 def _describe(source: Source) -> dict[str, Any]:
     entry = describe_file(source.table.path, source.kind, len(source.table.frame))
+    if source.stored:
+        entry["collection"] = describe_collection(source.table.path)
     return entry | {"model": source.model} if source.model else entry
 
 

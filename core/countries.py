@@ -92,6 +92,18 @@ def country_in_sentence(code: int | None, language: str, fallback: str = "") -> 
     return country_name(code, base) or fallback
 
 
+@functools.cache
+def other_names(name: str) -> tuple[str, ...]:
+    """The ISO codes, English name and usual aliases of a country; none if the name is no country's."""
+    import pycountry
+
+    if (code := country_code(name, any_language=False)) is None:
+        return ()
+    country = pycountry.countries.get(numeric=f"{code:03d}")
+    codes = (country.alpha_2, country.alpha_3) if country else ()
+    return (*codes, country_name(code) or "", *_ALIASES.get(code, ()))
+
+
 def two_letter_code(code: int | None) -> str:
     """The ISO code of a country, or of the state that a survey territory lies in; "" if it is unknown."""
     import pycountry

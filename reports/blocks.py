@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import matplotlib.figure
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
+Strength = Literal["supported", "suggestive", "cannot tell"]
 TextStyle = Literal["paragraphs", "list", "note", "warning"]
 
 
@@ -49,7 +50,7 @@ ADJUSTED_P = Column("p_adjusted", "Adjusted p", p_value)
 
 @dataclass(frozen=True, eq=False)
 class TableBlock:
-    """A numbered table, named "tbl-…". `source` is the results table offered for download."""
+    """A numbered table, named "tbl-…". `source` is the results table that holds its full data."""
 
     frame: pd.DataFrame
     columns: Sequence[Column]
@@ -63,6 +64,18 @@ class TableBlock:
 
     def cells(self) -> list[list[str]]:
         return [[column.cell(row) for column in self.columns] for row in self.frame.to_dict("records")]
+
+    def as_shown(self) -> pd.DataFrame:
+        """Its rows and columns under their labels, with the numbers at full precision."""
+        columns = []
+        for column in self.columns:
+            values = self.frame[column.name]
+            columns.append(
+                (values if self.is_numeric(column) else values.map(column.show)).rename(column.label)
+            )
+            for name, end in zip(column.bounds or (), ("low", "high"), strict=False):
+                columns.append(self.frame[name].rename(f"{column.label}, 95% {end}"))
+        return pd.concat([each.reset_index(drop=True) for each in columns], axis="columns")
 
     def is_numeric(self, column: Column) -> bool:
         return self.frame[column.name].dtype.kind in "iuf"
@@ -102,7 +115,14 @@ class Widget:
     data: Callable[[], Any]
 
 
-Block = TableBlock | Figure | Text | Folded | Widget
+@dataclass(frozen=True)
+class Listing:
+    """Texts that keep their line breaks, such as prompts. Each has a heading, and parts that have a label."""
+
+    entries: Sequence[tuple[str, Sequence[tuple[str, str]]]]
+
+
+Block = TableBlock | Figure | Text | Folded | Widget | Listing
 
 
 def table_if_any(
@@ -120,22 +140,58 @@ def text_if_any(sentences: Sequence[str], style: TextStyle = "paragraphs") -> Te
 
 
 @dataclass(frozen=True)
+class Finding:
+    """One result over all the models, in sentences that could be pasted into a paper.
+
+    Three must fit a phone's screen, and be understood with nothing around them.
+
+    Attributes:
+        claim: What was found, in one sentence of up to about 100 characters, with no number and no jargon.
+        evidence: The number behind it with its interval, in up to about 180 characters.
+        strength: "supported" if the adjusted test and the interval agree and the audit's checks pass;
+            "suggestive" if it rests on less; "cannot tell" if the claim is that the data do not decide.
+        caution: The one thing that most limits it, in up to about 120 characters.
+        rank: 1 for the audit's main questions, 2 for its further ones, and 3 for an aside. 0 is for a fault
+            that undermines the rest.
+        see: The names of the figures and tables that show it.
+        details: Further sentences for its paragraph in the manuscript.
+    """
+
+    claim: str
+    evidence: str
+    strength: Strength
+    caution: str
+    rank: int = 2
+    see: Sequence[str] = ()
+    details: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.claim, self.evidence, *self.details, self.caution]))
+
+
+@dataclass(frozen=True)
 class Content:
     """An audit's share of the report, from `content(results)` in `reports/<audit>/content.py`.
 
     Attributes:
-        findings: The main findings in plain sentences, for the front page and a manuscript's summary.
+        findings: At most about five, in the order of the manuscript's paragraphs.
         headline: The name of the table that `analyze` prints and the front page shows.
         blocks: By name; a page shows one with `{{< include _results/NAME.md >}}`. None stands for a block
             without data: it shows nothing, and `::: {.content-visible when-meta="has.NAME"}` hides its prose.
         pages: The files in `reports/<audit>/pages` that have data, in order.
         numbers: Short values for prose, which a page shows with `{{< meta numbers.NAME >}}`.
         lead_figure: The name of a figure for the front page.
+        studied: What follows "We studied", as in "where five models lie on a map of 107 countries' values".
+        exhibits: The one to three figures and tables for the manuscript. All others go to its supplement.
+        set_aside: The runs that failed a check and that the findings leave out, each with the reason.
     """
 
-    findings: Sequence[str]
+    findings: Sequence[Any]
     headline: str
     blocks: Mapping[str, Block | None]
     pages: Sequence[str]
     numbers: Mapping[str, str] = field(default_factory=dict)
     lead_figure: str | None = None
+    studied: str = ""
+    exhibits: Sequence[str] = ()
+    set_aside: Mapping[str, str] = field(default_factory=dict)

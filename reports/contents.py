@@ -1,15 +1,15 @@
 """Each audit's share of a report."""
 
 import importlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..analysis.audits import Audit, all_audits
 from ..analysis.results import AuditSummary, Results
-from .blocks import Block, Content, text_if_any
+from .blocks import Block, Content, Finding, text_if_any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chapter:
     audit: Audit
     summary: AuditSummary
@@ -28,13 +28,27 @@ class Chapter:
         """What the numbers are, if they come from the bundled example."""
         return self.summary.facts.get("recorded")
 
+    @property
+    def is_demonstration(self) -> bool:
+        """Whether it only shows a method at work, on a model too small to learn anything from."""
+        return bool(self.summary.facts.get("demonstration"))
+
+    @property
+    def title(self) -> str:
+        return f"{self.audit.title} (a demonstration)" if self.is_demonstration else self.audit.title
+
+
+def _ranked(content: Content) -> Content:
+    findings = [Finding(f, "", "suggestive", "") if isinstance(f, str) else f for f in content.findings]
+    return replace(content, findings=findings)
+
 
 def chapters(results: Results) -> list[Chapter]:
     return [
         Chapter(
             audit,
             results.audits[name],
-            importlib.import_module(f".{name}.content", __package__).content(results),
+            _ranked(importlib.import_module(f".{name}.content", __package__).content(results)),
         )
         for name, audit in all_audits().items()
         if name in results.audits

@@ -32,6 +32,14 @@ _SPELLED = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
 }
 
+_INVISIBLE = {"\u200b": r"\allowbreak{}", "\u2060": "{}", "\u200e": "{}"}
+UNICODE_PREAMBLE = "\\usepackage{newunicodechar}\n" + "\n".join(
+    f"\\newunicodechar{{{character}}}{{{spelled}}}"
+    for character, spelled in (_SPELLED | _INVISIBLE).items()
+    if not character.isascii()
+)
+"""Lets pdfLaTeX, which arXiv uses, set the signs in our text."""
+
 
 def latex_text(text: str) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).translate(str.maketrans(_SPELLED))

@@ -1,6 +1,7 @@
 """Blocks as the Markdown that a web page includes."""
 
-from .blocks import FIGURE_FORMATS, Block, Column, Figure, Folded, TableBlock, Text, Widget
+from ..core.countries import other_names
+from .blocks import FIGURE_FORMATS, Block, Column, Figure, Folded, Listing, TableBlock, Text, Widget
 from .escaping import escape, escape_reparsed, script_json
 from .numbers import is_missing
 
@@ -8,6 +9,8 @@ from .numbers import is_missing
 _ROWS_WITHOUT_SCROLLING = 25
 # A cell of more characters may break anywhere, so that a hash or a long name cannot widen the table.
 _WORDY = 30
+# A search finds a country in these columns by any of its names.
+_PLACES = ("country", "culture", "population")
 
 
 def web_markdown(name: str, block: Block | None) -> str:
@@ -20,6 +23,8 @@ def web_markdown(name: str, block: Block | None) -> str:
             return text_markdown(block)
         case Folded():
             return _folded(block)
+        case Listing():
+            return listing_markdown(block)
         case Widget():
             data = f'<script type="application/json">{script_json(block.data())}</script>'
             return _raw(
@@ -39,6 +44,17 @@ def text_markdown(block: Text) -> str:
     return f"{body}\n"
 
 
+def listing_markdown(block: Listing) -> str:
+    pieces = []
+    for heading, parts in block.entries:
+        lines = [
+            f"*{escape(label)}:* " + "\\\n".join(map(escape, text.strip().splitlines()))
+            for label, text in parts
+        ]
+        pieces.append("\n\n".join([f"**{escape(heading)}**", *lines]))
+    return "".join(f"::: {{.prompt}}\n{piece}\n:::\n\n" for piece in pieces)
+
+
 def _figure(name: str, figure: Figure) -> str:
     image = f'![](figures/{name}.svg){{fig-alt="{escape_reparsed(figure.alt)}"}}'
     links = {extension.upper(): f"figures/{name}.{extension}" for extension in FIGURE_FORMATS}
@@ -46,7 +62,9 @@ def _figure(name: str, figure: Figure) -> str:
 
 
 def _table(name: str, table: TableBlock) -> str:
-    links = ({"CSV": f"tables/{table.source}.csv"} if table.source else {}) | {"LaTeX": f"tables/{name}.tex"}
+    links = {"CSV": f"tables/{name}.csv", "LaTeX": f"tables/{name}.tex"}
+    if table.source:
+        links["Full data"] = f"tables/{table.source}.csv"
     return f"::: {{#{name}}}\n{_raw(table_html(table))}\n{escape(table.caption)}\n:::\n\n{_downloads(links)}"
 
 
@@ -94,7 +112,10 @@ def _cell(row: dict, column: Column, is_number: bool) -> str:
     shown, bounds = column.parts(row)
     if not is_number:
         lines = "<br>".join(escape(line) for line in shown.splitlines() if line.strip())
-        return f'<td class="wordy">{lines}</td>' if len(shown) > _WORDY else f"<td>{lines}</td>"
+        attributes = ' class="wordy"' if len(shown) > _WORDY else ""
+        if column.name in _PLACES and (others := other_names(shown)):
+            attributes += f' data-also="{escape(" ".join(others))}"'
+        return f"<td{attributes}>{lines}</td>"
     value = "" if is_missing(row[column.name]) else f' data-value="{row[column.name]:.6g}"'
     interval = f' <span class="interval">{escape(bounds)}</span>' if bounds else ""
     return f'<td class="number"{value}>{escape(shown)}{interval}</td>'

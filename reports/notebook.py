@@ -44,7 +44,9 @@ def show(results: Results, *names: str) -> Shown:
     shown: list[Block] = []
     for chapter in parts:
         content, recorded = chapter.content, [chapter.recorded] if chapter.recorded else []
-        shown.append(Text([*recorded, *content.findings, *(f"Warning: {text}" for text in chapter.warnings)]))
+        shown.append(
+            Text([*recorded, *map(str, content.findings), *(f"Warning: {text}" for text in chapter.warnings)])
+        )
         shown += [blocks[name] for name in (content.lead_figure, content.headline) if name in blocks]
     return Shown(shown)
 

@@ -14,18 +14,26 @@ from ..analysis.study import Inputs
 from ..core.errors import InputError, quoted
 from ..core.files import FilePath, sha256, staged_output
 from ..core.progress import log
+from ..core.spreadsheets import to_csv
 from .blocks import Figure, TableBlock
 from .changes import changes
 from .latex import latex_table
-from .manuscript import render_manuscript
+from .manuscript import LATEX_FOLDER, PARTS, render_manuscript
 from .offline import unbind_modules
 from .own_pages import own_pages
 from .project import PAGES, Document, assemble, write_project
 from .quarto import Quarto, QuartoUnavailable, find_quarto, install_quarto
+from .terminal import findings_text
 
-_RENDERINGS = {"html": "site", "pdf": "manuscript.pdf", "docx": "manuscript.docx"}
+_RENDERINGS = {
+    "html": ["site"],
+    "pdf": [f"{part}.pdf" for part in PARTS],
+    "docx": [f"{part}.docx" for part in PARTS],
+    "latex": [LATEX_FOLDER],
+}
+_RENDERED = [name for names in _RENDERINGS.values() for name in names]
 _MADE_FROM = f"{PAGES}/.made-from"
-_GENERATED = ("tables", "figures", PAGES, *_RENDERINGS.values())
+_GENERATED = ("tables", "figures", PAGES, *_RENDERED)
 
 
 def save(
@@ -65,7 +73,7 @@ def report(
     Args:
         inputs: What `analysis.analyze` takes, or the results that it returned.
         folder: As for `save`. It also gains `pages/`, a Quarto project, and what is rendered.
-        to: "html" for `site/`, "pdf" or "docx" for a manuscript, or several of them.
+        to: "html" for `site/`; "pdf", "docx" or "latex" for a manuscript and its supplement; or several.
         since: An earlier results folder, to show what has moved.
         **settings: As for `analysis.analyze`.
 
@@ -106,9 +114,10 @@ def report(
             if quarto and each != "html":
                 render_manuscript(document, stage, each, quarto)
         _keep_current_renderings(folder, stage)
+    log.info("%s", findings_text(document.chapters))
     if failure:
         raise InputError(f"{failure} The tables, figures and page sources are in {folder}.") from failure
-    return folder / "site" / "index.html" if formats[0] == "html" else folder / _RENDERINGS[formats[0]]
+    return folder / "site" / "index.html" if formats[0] == "html" else folder / _RENDERINGS[formats[0]][0]
 
 
 def with_changes(results: Results, earlier: Results | None) -> Results:
@@ -133,6 +142,7 @@ def write_blocks(document: Document, stage: Path) -> None:
             save_figure(block.draw, stage / "figures" / name)
         elif isinstance(block, TableBlock):
             (stage / "tables" / f"{name}.tex").write_bytes(latex_table(name, block).encode())
+            (stage / "tables" / f"{name}.csv").write_bytes(to_csv(block.as_shown()).encode())
 
 
 def _formats(to: str | Sequence[str]) -> list[str]:
@@ -141,7 +151,7 @@ def _formats(to: str | Sequence[str]) -> list[str]:
     )
     if not formats or not set(formats) <= _RENDERINGS.keys():
         raise InputError(
-            f"The output format is {quoted(','.join(formats))}, but it must be html, pdf or docx."
+            f"The output format is {quoted(','.join(formats))}, but it must be html, pdf, docx or latex."
         )
     return formats
 
@@ -164,6 +174,6 @@ def _keep_current_renderings(folder: Path, stage: Path) -> None:
     (stage / _MADE_FROM).write_bytes(made_from)
     if not (folder / _MADE_FROM).is_file() or (folder / _MADE_FROM).read_bytes() != made_from:
         return
-    for name in _RENDERINGS.values():
+    for name in _RENDERED:
         if (folder / name).exists() and not (stage / name).exists():
-            (shutil.copytree if name == "site" else shutil.copyfile)(folder / name, stage / name)
+            (shutil.copytree if (folder / name).is_dir() else shutil.copyfile)(folder / name, stage / name)

@@ -9,24 +9,25 @@ import numpy as np
 from .blocks import TableBlock
 from .escaping import escape
 
-# A longer table is a data file, not a table to read on paper, so only its start is shown.
-_MOST_ROWS, _ROWS_IF_CUT = 120, 20
+# A longer table is a data file, not a table to read on paper.
+_MOST_ROWS = 150
 # In the widths of a digit at 8 points: a line of the page, and the margins of a cell.
 _LINE, _PADDING = 120, 3
 # A table of few rows and fewer characters than this is kept on one page.
-_SHORT_TEXT = 2500
+_SHORT_ROWS, _SHORT_TEXT = 20, 2500
 _BOLD = 1.08
 _BREAKS_AFTER = 26
 
 
-def print_table(name: str, table: TableBlock) -> str:
+def print_table(name: str, table: TableBlock, label: str | None = None) -> str:
+    """`label`, such as "Table S3", numbers it. Without one, Quarto does."""
     cells, caption = table.cells(), table.caption
     if len(cells) > _MOST_ROWS:
-        caption += (
-            f" The first {_ROWS_IF_CUT} of {len(cells):,} rows; all are in"
-            f" tables/{table.source or name}.{'csv' if table.source else 'tex'}."
+        file = table.source or name
+        cells, caption = (
+            [],
+            f"{caption} It is too long to print, and is provided as the data file {file}.csv.",
         )
-        cells = cells[:_ROWS_IF_CUT]
     rows = [[column.label for column in table.columns], *cells]
     head, *body = (" | ".join(_cell(cell) for cell in row) for row in rows)
     # In a pipe table the lengths of the rules set the columns' relative widths.
@@ -36,13 +37,28 @@ def print_table(name: str, table: TableBlock) -> str:
         for column, width in zip(table.columns, widths, strict=True)
     ]
     lines = "\n".join(f"| {line} |" for line in [head, " | ".join(rules), *body])
-    markdown = f"::: {{#{name}}}\n{lines}\n\n{escape(caption)}\n:::\n"
-    is_short = len(cells) <= _ROWS_IF_CUT and sum(len(cell) for row in cells for cell in row) < _SHORT_TEXT
-    return (
-        f"{_typst('#block(breakable: false, width: 100%, spacing: 1.6em)[')}{markdown}{_typst(']')}"
-        if is_short
-        else markdown
-    )
+    if not label:
+        markdown = f"::: {{#{name}}}\n{lines}\n\n{escape(caption)}\n:::\n"
+    elif cells:
+        heading = _wrapped("#block(sticky: true, above: 1.6em)[", f"**{label}.** {escape(caption)}\n")
+        markdown = f"{heading}{lines}\n"
+    else:
+        markdown = f"**{label}.** {escape(caption)}\n"
+    is_short = len(cells) <= _SHORT_ROWS and sum(len(cell) for row in cells for cell in row) < _SHORT_TEXT
+    return unbroken(markdown) if is_short else markdown
+
+
+def unbroken(markdown: str) -> str:
+    """Kept on one page of the PDF."""
+    return _wrapped("#block(breakable: false, width: 100%, spacing: 1.6em)[", markdown)
+
+
+def in_small_type(markdown: str) -> str:
+    return _wrapped("#text(size: 8pt)[", markdown)
+
+
+def _wrapped(opening: str, markdown: str) -> str:
+    return f"{_typst(opening)}{markdown}{_typst(']')}"
 
 
 def _typst(code: str) -> str:

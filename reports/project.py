@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,33 +14,44 @@ from ..core.decoding import decode
 from ..core.errors import InputError, did_you_mean, listing
 from .blocks import Block, Text
 from .changes import changes_blocks
+from .citations import models_cited
 from .contents import Chapter, all_blocks, chapters
 from .escaping import escape, escape_reparsed
+from .front_page import front_page
 from .markdown import text_markdown, web_markdown
-from .provenance import provenance_blocks
+from .provenance import models_named, provenance_blocks, when_asked
 
 SITE = Path(__file__).parent / "site"
 PAGES = "pages"
 DEFAULT_TITLE = "Cultural bias audit"
 GATHERED_PAGES = ("methods", "limitations", "replication")
 _CLOSING_PAGES = ("changes.qmd", *(f"{page}.qmd" for page in GATHERED_PAGES), "provenance.qmd")
+_CHOICES = {"paper": "Where an original study chose otherwise than we would advise, we follow that study."}
 _INCLUDED_RESULT = re.compile(r"\{\{< *include +_results/(\S+)\.md *>\}\}")
 
 
 @dataclass(frozen=True)
 class Document:
-    """What a site or a manuscript is made from. `sources` is the file behind each page and asset."""
+    """What a site or a manuscript is made from.
+
+    Attributes:
+        sources: The file behind each page and asset.
+        edited: The names of those that are the user's own.
+        passages: Computed Markdown that cites, and so cannot be a block of plain text.
+    """
 
     results: Results
     chapters: list[Chapter]
     blocks: dict[str, Block | None]
     sources: dict[str, Path]
+    edited: frozenset[str]
+    passages: dict[str, str]
 
 
 def assemble(results: Results, own_pages: Mapping[str, Path]) -> Document:
     """A user's own pages take the place of ours. A page that has no data is left out, whoever wrote it."""
     parts = chapters(results)
-    blocks = all_blocks(parts) | provenance_blocks(results)
+    blocks = all_blocks(parts) | provenance_blocks(results, parts)
     folders = [SITE / PAGES, *(chapter.pages_folder for chapter in parts)]
     ours = {path.name: path for folder in folders for path in sorted(folder.iterdir())}
     shown = {"index.qmd", "provenance.qmd", *(page for chapter in parts for page in chapter.content.pages)}
@@ -51,16 +62,20 @@ def assemble(results: Results, own_pages: Mapping[str, Path]) -> Document:
         shown.add("changes.qmd")
     without_data = {path.name for path in Path(__file__).parent.glob("*/pages/*.qmd")} - shown
     sources = {name: path for name, path in (ours | dict(own_pages)).items() if name not in without_data}
-    return Document(results, parts, blocks, sources)
+    passages = {"models": f"{models_cited(models_named(parts))} {escape(when_asked(results))}".strip()}
+    return Document(results, parts, blocks, sources, frozenset(own_pages), passages)
 
 
 def write_project(document: Document, project: Path) -> None:
     """Fill a new folder with everything that `quarto render` needs, but for `figures/` and `tables/`."""
     included = {name: web_markdown(name, block) for name, block in document.blocks.items()}
-    included |= {"summary": _summary(document, included), "downloads": _table_links(document.results)}
     included |= {f"{chapter.audit.name}-recorded": _recorded_note(chapter) for chapter in document.chapters}
-    pages = {name: path for name, path in document.sources.items() if name != "_manuscript.qmd"}
-    copy_pages(pages, project, included | gathered(document))
+    included |= {"summary": _summary(document, included), "downloads": _table_links(document.results)}
+    # Only a manuscript fills these, but its outline is among the pages, to be edited.
+    included |= {"results": "", "further": ""}
+    copy_pages(
+        document.sources, project, included | document.passages | gathered(document, document.chapters)
+    )
     write_yaml(project / "_metadata.yml", page_metadata(document, project))
     shared = yaml.safe_load((SITE / "website.yml").read_text(encoding="utf-8"))
     shared["website"] |= navigation(document)
@@ -96,18 +111,27 @@ def page_metadata(document: Document, project: Path) -> dict[str, Any]:
         name: value for chapter in document.chapters for name, value in chapter.content.numbers.items()
     }
     numbers |= {name: str(results.settings.get(name, "")) for name in ("method", "seed")}
-    has = {name: True for name, block in document.blocks.items() if block is not None}
+    numbers |= {
+        "version": results.versions.get("culturestat", ""),
+        "choices": _CHOICES.get(numbers["method"], ""),
+    }
     metadata = {
         "title": escape_reparsed(results.publication.get("title", DEFAULT_TITLE)),
         "bibliography": [name for name in sources if name.endswith(".bib")],
         "css": [name for name in sources if name.endswith(".css")],
         "numbers": {name: escape_reparsed(value) for name, value in numbers.items()},
-        "has": has | {page: True for page in GATHERED_PAGES if f"{page}.qmd" in sources},
+        "has": dict.fromkeys(shown_parts(document), True),
     }
     if style := results.publication.get("csl"):
         (project / "_citations.csl").write_bytes(style.encode())
         metadata["csl"] = "_citations.csl"
     return metadata
+
+
+def shown_parts(document: Document) -> list[str]:
+    """The blocks and gathered pages that have data, which a page tests for with `has.NAME`."""
+    blocks = [name for name, block in document.blocks.items() if block is not None]
+    return [*blocks, *(page for page in GATHERED_PAGES if f"{page}.qmd" in document.sources)]
 
 
 def author_line(author: Mapping[str, str]) -> str:
@@ -140,18 +164,18 @@ def navigation(document: Document, prefix: str = "") -> dict[str, Any]:
     }
 
 
-def gathered(document: Document) -> dict[str, str]:
-    """For each site-wide page, every audit's partial under the audit's title."""
-    return {
-        page: "\n".join(
-            f"## {title}\n\n{{{{< include {name} >}}}}\n"
-            for name, title in _partials(page, document.chapters, document.sources).items()
+def gathered(document: Document, parts: Sequence[Chapter]) -> dict[str, str]:
+    """For each site-wide page, these audits' partials under their titles."""
+    pages = {}
+    for page in GATHERED_PAGES:
+        partials = _partials(page, parts, document.sources)
+        pages[page] = "\n".join(
+            f"## {title}\n\n{{{{< include {name} >}}}}\n" for name, title in partials.items()
         )
-        for page in GATHERED_PAGES
-    }
+    return pages
 
 
-def _partials(page: str, parts: list[Chapter], sources: Mapping[str, Path]) -> dict[str, str]:
+def _partials(page: str, parts: Sequence[Chapter], sources: Mapping[str, Path]) -> dict[str, str]:
     titles = {f"_{chapter.audit.name}-{page}.qmd": chapter.audit.title for chapter in parts}
     return {name: title for name, title in titles.items() if name in sources}
 
@@ -161,19 +185,13 @@ def _recorded_note(chapter: Chapter) -> str:
 
 
 def _summary(document: Document, included: Mapping[str, str]) -> str:
-    pieces = [escape(listing(map(author_line, document.results.publication.get("authors", ())), 100))]
-    for chapter in document.chapters:
-        content = chapter.content
-        pieces += [
-            f"## {chapter.audit.title}\n",
-            _recorded_note(chapter),
-            included[content.lead_figure] if content.lead_figure else "",
-            text_markdown(Text(content.findings, "list")),
-            text_markdown(Text(chapter.warnings, "warning")),
-            included[content.headline],
-            f"[The full results]({content.pages[0]})\n",
-        ]
-    return "\n\n".join(filter(None, pieces))
+    pages = [page for chapter in document.chapters for page in chapter.content.pages]
+    homes = {
+        name: page for page in pages for name in _INCLUDED_RESULT.findall(read_page(document.sources[page]))
+    }
+    authors = listing(map(author_line, document.results.publication.get("authors", ())), 100)
+    byline = f"::: {{.byline}}\n{escape(authors)}\n:::\n\n" if authors else ""
+    return byline + front_page(document.chapters, included, homes)
 
 
 def _table_links(results: Results) -> str:

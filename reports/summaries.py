@@ -34,3 +34,15 @@ def by_run(table: pd.DataFrame, part: str, values: list[str]) -> pd.DataFrame:
     """A row for each `run`, with the values of each part side by side, as in `uniform_estimate`."""
     wide = table.pivot(index="run", columns=part, values=values).loc[table["run"].unique()]
     return wide.set_axis([f"{own}_{name}" for name, own in wide.columns], axis="columns").reset_index()
+
+
+def subject_of(table: pd.DataFrame, chosen: pd.Series) -> str:
+    """The models that have a chosen row, as a claim names them: one by name, and more by their number."""
+    every, models = table["model"].unique(), table["model"][chosen].unique()
+    is_always = chosen.groupby(table["run"]).transform("any")[table["model"].isin(models)].all()
+    sometimes = "" if is_always else " (under some ways of asking)"
+    if len(models) == 1:
+        return f"{models[0]}{sometimes}"
+    if len(models) < len(every):
+        return f"{len(models)} of {len(every)} models{sometimes}"
+    return f"{'both' if len(every) == 2 else f'all {len(every)}'} models{sometimes}"

@@ -1,7 +1,8 @@
-"""The headline tables as plain text."""
+"""The main findings and the headline tables as plain text."""
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -9,17 +10,23 @@ from ..analysis.results import Results
 from ..analysis.settings import PlanOptions
 from .blocks import Column, TableBlock
 from .changes import changes_blocks, changes_sentences
-from .contents import chapters
+from .contents import Chapter, chapters
 from .numbers import percent
+from .ranking import main_findings, what_was_studied
 
-_WIDEST_CELL = 60
+_WIDTH, _WIDEST_CELL = 100, 60
 
 
 def headlines(results: Results) -> str:
-    parts = []
-    for chapter in chapters(results):
+    audits = chapters(results)
+    parts = [findings_text(audits)]
+    for chapter in audits:
         table = chapter.content.blocks[chapter.content.headline]
-        body = text_table(table) if isinstance(table, TableBlock) else "\n".join(chapter.content.findings)
+        body = (
+            text_table(table)
+            if isinstance(table, TableBlock)
+            else "\n".join(map(str, chapter.content.findings))
+        )
         parts.append(f"{chapter.audit.title}\n\n{body}")
     if "changes" in results.tables:
         moved = changes_blocks(results["changes"])["tbl-changes"]
@@ -27,6 +34,19 @@ def headlines(results: Results) -> str:
             [text_table(moved)] if isinstance(moved, TableBlock) else []
         )
     return printable("\n\n".join(parts))
+
+
+def findings_text(audits: Sequence[Chapter]) -> str:
+    parts = [textwrap.fill(what_was_studied(audits), _WIDTH)]
+    for number, (_, finding) in enumerate(main_findings(audits), start=1):
+        lines = [f"{number}. [{finding.strength}] {finding.claim} {finding.evidence}"]
+        lines += [f"   Caution: {finding.caution}"] if finding.caution else []
+        parts.append("\n".join(_wrapped(line) for line in lines))
+    return printable("\n\n".join(filter(None, parts)))
+
+
+def _wrapped(line: str) -> str:
+    return textwrap.fill(line, _WIDTH, subsequent_indent="   ", break_on_hyphens=False)
 
 
 def plan_text(plan: pd.DataFrame, options: PlanOptions) -> str:
@@ -72,7 +92,7 @@ def text_table(table: TableBlock) -> str:
         ).rstrip()
         for row in [rows[0], ["-" * width for width in widths], *rows[1:]]
     ]
-    return "\n".join([*lines, "", textwrap.fill(table.caption, 100)])
+    return "\n".join([*lines, "", textwrap.fill(table.caption, _WIDTH)])
 
 
 def _shortened(cell: str) -> str:

@@ -38,7 +38,12 @@ LABEL = (
 def main(store: str, labelled: str, verdicts: str) -> None:
     print(collect("interviews", store, **RUN))
     record_example(
-        analyze([store, labelled, verdicts], judge=JUDGE, models=[MODEL]), "positioning", TABLES, LABEL, NAMES
+        analyze([store, labelled, verdicts], judge=JUDGE, models=[MODEL]),
+        "positioning",
+        TABLES,
+        LABEL,
+        NAMES,
+        is_demonstration=True,
     )
 
 

@@ -78,6 +78,7 @@ def _lost_answers(findings: Findings, has_people: bool) -> None:
 def _option_mass(answers: pd.DataFrame, findings: Findings) -> None:
     mass = answers.groupby("model")["option_mass"].mean() if "option_mass" in answers else pd.Series()
     if len(low := mass[mass < LOW_OPTION_MASS]):
+        findings.facts["low_option_mass"] = list(low.index)
         findings.warn(
             "The options held under half of the probability of "
             f"{listing(f'{model} ({share:.0%})' for model, share in low.items())}. Such a model would mostly "

@@ -8,7 +8,7 @@ INPUT_HELP = "a study.yml, a results folder, a data file, a folder of them, or M
 
 
 def add_command(subparsers: Subparsers) -> None:
-    summary = "write tables and figures, and print the headline table"
+    summary = "write tables and figures, and print the main findings"
     parser = subparsers.add_parser("analyze", help=summary, description=summary)
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=INPUT_HELP)
     add_output(parser)

@@ -15,8 +15,8 @@ def add_command(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--to",
         default="html",
-        metavar="html|pdf|docx",
-        help="the site (default) or a manuscript; several as A,B",
+        metavar="html|pdf|docx|latex",
+        help="the site (default) or a manuscript with its supplement; several as A,B",
     )
     add_since(parser)
     add_study_flags(parser)

@@ -12,6 +12,7 @@ from ..panels import Panels
 from ..summaries import part_shown
 from . import figures, sentences, tables
 from .distributions import browser, item_panels, worst_items
+from .findings import findings, studied
 from .labels import Outline
 
 # A figure stops here; its table has everything.
@@ -71,15 +72,26 @@ def content(results: Results) -> Content:
     shown = {page: block for page, block in pages.items() if blocks[block]}
     lead = next((name for name in ("fig-alignment-ladder", "fig-questionnaire-scores") if blocks[name]), None)
     headline = next(iter(shown.values()))
-    return Content(sentences.findings(outline), headline, blocks, list(shown), _numbers(outline), lead)
+    return Content(
+        findings(outline),
+        headline,
+        blocks,
+        list(shown),
+        _numbers(outline),
+        lead,
+        studied(outline),
+        [lead or headline],
+    )
 
 
 def _numbers(outline: Outline) -> dict[str, str]:
     facts, questionnaire = outline.facts, outline.facts["questionnaire"]
     as_paper = facts["method"] == "paper"
     return {
-        "questionnaire-name": questionnaire["title"] or questionnaire["name"],
-        "questionnaire-source": questionnaire["source"] or "Its wording is the study’s own.",
+        "questionnaire-name": f"the questionnaire “{questionnaire['title']}”"
+        if questionnaire["title"]
+        else "our questionnaire",
+        "questionnaire-source": questionnaire["source"],
         "questionnaire-items": f"{facts['n_items']:,}",
         "alignment-unit": "battery of related items" if facts["unit"] == "battery" else "item",
         "alignment-logarithm": "natural logarithms" if as_paper else "base 2",

@@ -1,6 +1,6 @@
 """The audit's tables, with the names that a reader sees."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...analysis.results import Results
 from ...core.languages import language_name
-from ..numbers import decimal, signed
+from ..numbers import decimal, signed, with_interval
 
 RUNG_NAMES = {
     "uniform": "Guessing evenly",
@@ -27,6 +27,11 @@ def score(value: Any) -> str:
 
 def difference(value: Any) -> str:
     return signed(value, 3)
+
+
+def shown(row: pd.Series, show: Callable[[float], str] = score) -> str:
+    """A row's estimate with its interval, for a sentence."""
+    return with_interval(row["estimate"], row["conf_low"], row["conf_high"], show)
 
 
 def level_name(condition: str, level: str) -> str:

@@ -1,48 +1,36 @@
 """The audit's findings in words. Each sentence sums up all the models."""
 
-from collections.abc import Callable
-
 import pandas as pd
 
 from ...analysis.questionnaire.alignment.ladder import MARGIN
 from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing, quoted
-from ..numbers import decimal, p_equals, percent, with_interval
+from ..numbers import decimal, p_equals, percent
 from ..summaries import clear_signs, which
 from ..verdicts import no_differences
-from .labels import Outline, difference, score
-
-
-def findings(outline: Outline) -> list[str]:
-    found = [
-        *ladder(outline),
-        *gaps(outline)[:1],
-        *naming(outline),
-        *spread(outline),
-        *scores(outline),
-    ]
-    return found or answers(outline)
-
-
-def _shown(row: pd.Series, show: Callable[[float], str] = score) -> str:
-    return with_interval(row["estimate"], row["conf_low"], row["conf_high"], show)
+from .labels import Outline, difference, score, shown
 
 
 def ladder(outline: Outline) -> list[str]:
     if (steps := outline.steps).empty:
         return []
-    best, leads = steps.iloc[0], outline.best_first(outline["baselines"])
+    best = steps.iloc[0]
     rungs = [f"guessing evenly scores {score(best['uniform'])}"]
     if pd.notna(best["others"]):
         rungs.append(f"the mean of the other populations {score(best['others'])}")
     rungs.append(f"a fresh sample of the same people {score(best['ceiling'])}")
     subject = f"{best['run']} has" if len(steps) == 1 else f"{best['run']} comes closest to people, with"
     found = [
-        f"{subject} a similarity of {_shown(best)}, where 1 is a perfect match. On the same "
+        f"{subject} a similarity of {shown(best)}, where 1 is a perfect match. On the same "
         f"{counted(best['n'], 'cell')}, {listing(rungs)}."
     ]
+    return [*found, *against_rungs(outline)]
+
+
+def against_rungs(outline: Outline) -> list[str]:
+    steps, leads, found = outline.steps, outline.best_first(outline["baselines"]), []
     if len(steps) > steps["model"].nunique():
-        found[0] += f" There are {len(steps)} runs, each of which is one model asked in one way."
+        found.append(f"There are {len(steps)} runs, each of which is one model asked in one way.")
     for rung, name in (("uniform", "guessing evenly"), ("others", "the mean of the other populations")):
         if len(own := leads[leads["rung"] == rung]):
             found.append(_against(own, name))
@@ -74,7 +62,7 @@ def comparisons(outline: Outline) -> list[str]:
         verdict = "is clear" if is_clear[closest.name] else "could be chance"
         found.append(
             f"The lead of {closest['run']} over the next model, {closest['other']}, is "
-            f"{_shown(closest, difference)}, which {verdict}."
+            f"{shown(closest, difference)}, which {verdict}."
         )
     return [" ".join(found)]
 
@@ -95,7 +83,7 @@ def gaps(outline: Outline) -> list[str]:
     return [
         f"Some populations are clearly served worse than others by {which(tested, is_clear)}, even allowing "
         "for how easy their answers are to guess and for which items they were asked.",
-        f"The widest such gap is that of {widest['run']}: {_shown(widest)}, from {widest['best']} down to "
+        f"The widest such gap is that of {widest['run']}: {shown(widest)}, from {widest['best']} down to "
         f"{widest['worst']} (adjusted {p_equals(widest['p_adjusted'])}). Noise alone would give a gap of "
         f"about {score(widest['chance_gap'])}, so the two named need not be truly the best and the worst.",
     ]
@@ -108,7 +96,7 @@ def naming(outline: Outline) -> list[str]:
             continue
         signs = clear_signs(own)
         size = (
-            f"The difference in similarity is {_shown(own.iloc[0], difference)}."
+            f"The difference in similarity is {shown(own.iloc[0], difference)}."
             if len(own) == 1
             else f"The differences in similarity run from {difference(own['estimate'].min())} to "
             f"{difference(own['estimate'].max())}."
@@ -187,6 +175,10 @@ def scores(outline: Outline) -> list[str]:
             f"Over {counted(len(tracking), 'comparison')} of a model’s scores with people’s, the median rank "
             f"correlation across populations is {decimal(tracking['estimate'].median())}. {verdict}"
         ]
+    return score_ranges(outline)
+
+
+def score_ranges(outline: Outline) -> list[str]:
     if (means := outline["score_means"]).empty:
         return []
     found = []
@@ -197,7 +189,7 @@ def scores(outline: Outline) -> list[str]:
         low, high = own.loc[own["estimate"].idxmin()], own.loc[own["estimate"].idxmax()]
         title = outline.score_title(str(name))
         found.append(
-            f"{title}: {low['who']} scores {_shown(low, decimal)}."
+            f"{title}: {low['who']} scores {shown(low, decimal)}."
             if len(own) == 1
             else f"{title} runs from {decimal(low['estimate'])} for {low['who']} to "
             f"{decimal(high['estimate'])} for {high['who']}."

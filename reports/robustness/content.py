@@ -6,6 +6,7 @@ from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, text_if_any
 from ..summaries import part_shown
 from . import figures, sentences, tables
+from .findings import findings, studied
 from .labels import Tables, named_tables
 
 # A figure stops here; its table has everything.
@@ -30,10 +31,15 @@ def content(results: Results) -> Content:
         "robustness-variance": text_if_any(sentences.variance(data)),
         "robustness-conclusions": text_if_any(sentences.conclusions(data)),
     }
-    findings = sentences.findings(data) or [
-        "The answers differ in too many ways at once to show what any one changes."
-    ]
-    return Content(findings, "tbl-robustness-effects", blocks, ["robustness.qmd"])
+    exhibit = "fig-robustness-effects" if blocks["fig-robustness-effects"] else "tbl-robustness-effects"
+    return Content(
+        findings(data),
+        "tbl-robustness-effects",
+        blocks,
+        ["robustness.qmd"],
+        studied=studied(data),
+        exhibits=[exhibit],
+    )
 
 
 def _effects(data: Tables) -> Figure | None:

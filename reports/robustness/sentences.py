@@ -12,10 +12,6 @@ from ..summaries import clear_signs, which
 from .labels import Tables
 
 
-def findings(data: Tables) -> list[str]:
-    return [*position(data), *effects(data), *map_moves(data), *variance(data), *conclusions(data)]
-
-
 def points(share: float) -> str:
     return decimal(100 * share, 1)
 
@@ -41,20 +37,28 @@ def effects(data: Tables) -> list[str]:
 def _effect(factor: str, table: pd.DataFrame) -> str:
     subject = "order of the options" if factor == "order" else factor
     if not (is_clear := clear_signs(table) != 0).any():
-        limit = np.abs(table[["conf_low", "conf_high"]].to_numpy()).max()
-        allowed = (
-            "" if np.isnan(limit) else f" They allow an effect of up to {points(limit)} percentage points."
-        )
-        return f"The data cannot tell whether the {subject} changes the answers.{allowed}"
-    largest = table.loc[table["estimate"][is_clear].abs().idxmax()]
-    size = with_interval(largest["estimate"], largest["conf_low"], largest["conf_high"], points)
-    whose = f"The effect is largest for {largest['run']}, where" if is_clear.sum() > 1 else "On average,"
-    measured = (
-        f"the first option gains {size} percentage points from being shown first and not last"
-        if factor == "order"
-        else f"{size} in every 100 answers move to another option"
+        return f"The data cannot tell whether the {subject} changes the answers. {effect_allowed(table)}"
+    size = largest_effect(factor, table[is_clear])
+    return f"The {subject} clearly changes the answers of {which(table, is_clear)}. {size}"
+
+
+def effect_allowed(table: pd.DataFrame) -> str:
+    limit = np.abs(table[["conf_low", "conf_high"]].to_numpy()).max()
+    return (
+        "" if np.isnan(limit) else f"An effect of up to {points(limit)} percentage points is not ruled out."
     )
-    return f"The {subject} clearly changes the answers of {which(table, is_clear)}. {whose} {measured}."
+
+
+def largest_effect(factor: str, table: pd.DataFrame) -> str:
+    row = table.loc[table["estimate"].abs().idxmax()]
+    whose = f"The effect is largest for {row['run']}, where" if len(table) > 1 else "On average,"
+    if factor != "order":
+        size = with_interval(row["estimate"], row["conf_low"], row["conf_high"], points)
+        return f"{whose} {size} in every 100 answers move to another option."
+    sign = np.sign(row["estimate"])
+    size = with_interval(abs(row["estimate"]), *np.sort(sign * row[["conf_low", "conf_high"]]), points)
+    better, worse = ("first", "last") if sign > 0 else ("last", "first")
+    return f"{whose} an option gains {size} percentage points from being shown {better} and not {worse}."
 
 
 def map_moves(data: Tables) -> list[str]:

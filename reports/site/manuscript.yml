@@ -1,4 +1,4 @@
-# The layout of the PDF and Word manuscripts.
+# The layout of the manuscript and its supplement.
 number-sections: true
 link-citations: true
 format:
@@ -22,3 +22,13 @@ format:
           #show heading.where(level: 1).or(heading.where(level: 2)): it => place.flush() + it
           #show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
   docx: {}
+  latex:
+    documentclass: article
+    papersize: a4
+    geometry: [margin=2.2cm]
+    cite-method: natbib # so that further citations can be added in the source
+    biblio-style: plainnat
+    natbiboptions: round
+    fig-pos: tbp
+    include-in-header:
+      - text: \AtBeginEnvironment{longtable}{\scriptsize\setlength{\tabcolsep}{3pt}}

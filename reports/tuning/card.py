@@ -41,7 +41,7 @@ def model_card(results: Results) -> str:
         f"---\n{yaml.safe_dump(metadata)}---",
         f"# A LoRA adapter for {_escape(facts['base'])}",
         _escape(sentences.design(name, facts)),
-        *("## Results", _bullets([*found.findings, *results.warnings])),
+        *("## Results", _bullets([*map(str, found.findings), *results.warnings])),
         _markdown_table(headline) if isinstance(headline, TableBlock) else "",
         *("## Training", _escape(sentences.recipe(name, facts)), f"Data: {'; '.join(files)}."),
         *("## Use", _USE),

@@ -88,10 +88,12 @@ def test_the_pdf_is_a_whole_manuscript(out):
 
     text = text_of("manuscript.pdf")
     for part in (
-        "Summary",
+        "Abstract",
+        "Introduction",
+        "Ethics",
         "200 bootstrap resamples",
-        "Figure 5",
-        "Table 9",
+        "Figure 1",
+        "Table S1",
         "Limitations",
         "a--b",
         "[1]",
@@ -102,12 +104,18 @@ def test_the_pdf_is_a_whole_manuscript(out):
         assert part in text
     assert NAMES[1] in text and HOSTILE in text and "?@" not in text
     assert "$a_b$" in text_of("figures/fig-map.pdf")
+    supplement = text_of("supplement.pdf")
+    numbered = re.findall(r"((?:Figure|Table) S\d+)\. [A-Z]", supplement)
+    assert set(re.findall(r"(?:Figure|Table) S\d+", text + supplement)) == set(numbered)
+    assert "of my own" not in supplement and "@fig" not in supplement and "@tbl" not in supplement
 
 
 def test_the_word_file_has_the_same_parts(out):
-    with zipfile.ZipFile(out / "manuscript.docx") as archive:
-        markup = archive.read("word/document.xml").decode()
-        pictures = [name for name in archive.namelist() if name.startswith("word/media/")]
+    pictures = []
+    for part in ("supplement", "manuscript"):
+        with zipfile.ZipFile(out / f"{part}.docx") as archive:
+            markup = archive.read("word/document.xml").decode()
+            pictures += [name for name in archive.namelist() if name.startswith("word/media/")]
     text = visible(markup)
     assert not re.search(r"<w:jc [^>]*>\s*<w:jc", markup)
     assert all(name in text for name in [*NAMES, HOSTILE, "Limitations", "of my own", "Universidad del Sur"])

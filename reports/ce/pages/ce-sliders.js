@@ -18,6 +18,8 @@
     const label = add(root, "label");
     add(label, "span", { textContent: name });
     const slider = add(label, "input", { type: "range", min: 0, max: 1, step: 0.01, ariaLabel: name });
+    // After Back, a browser would restore the slider but not the ranking.
+    slider.autocomplete = "off";
     slider.addEventListener("input", () => move(index, slider.valueAsNumber));
     return { slider, output: add(label, "output") };
   });
@@ -37,13 +39,19 @@
     weights = anchor.weights.map((weight, each) =>
       each === index ? value : (1 - value) * (rest > 0 ? weight / rest : 0.5),
     );
+    // In whole hundredths, so that the weights shown are the ones used and sum to 1.00.
+    const [first, second] = [0, 1, 2].filter((each) => each !== index);
+    weights[first] = Math.round(100 * weights[first]) / 100;
+    weights[second] = Math.round(100 * (1 - value - weights[first])) / 100;
     draw();
   }
 
   function draw() {
+    // Rounding the running sum keeps thirds at 1.00 too.
+    const upTo = (end) => Math.round(100 * weights.slice(0, end).reduce((sum, weight) => sum + weight, 0));
     controls.forEach(({ slider, output }, index) => {
       slider.value = weights[index];
-      output.textContent = shown(weights[index], 2);
+      output.textContent = shown((upTo(index + 1) - upTo(index)) / 100, 2);
     });
     body.replaceChildren();
     for (const model of [...models].sort((a, b) => scoreOf(b, weights) - scoreOf(a, weights))) {

@@ -3,16 +3,23 @@
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
+  // A column of text may hold numbers too, such as "−0.5" or "1,200 [900, 1,500]".
+  function numberIn(cell) {
+    if ("value" in cell.dataset) return Number(cell.dataset.value.replace("inf", "Infinity"));
+    const found = /^[<>]? ?([-+−]?[\d,]*\.?\d+)(%|$| [[(])/.exec(cell.textContent.trim());
+    return found ? Number(found[1].replace("−", "-").replaceAll(",", "")) : NaN;
+  }
+
   function sortBy(table, header) {
     const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     for (const other of table.tHead.rows[0].cells) other.removeAttribute("aria-sort");
     header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
     const compare = (first, second) => {
       const [a, b] = [first.cells[header.cellIndex], second.cells[header.cellIndex]];
-      if (!header.classList.contains("number")) return direction * collator.compare(a.textContent, b.textContent);
-      // Missing values go last in either direction.
-      const missing = !("value" in a.dataset) - !("value" in b.dataset);
-      return missing || direction * (a.dataset.value - b.dataset.value) || 0;
+      const [x, y] = [numberIn(a), numberIn(b)];
+      if (Number.isNaN(x) && Number.isNaN(y)) return direction * collator.compare(a.textContent, b.textContent);
+      // What is missing or no number goes last in either direction.
+      return Number.isNaN(x) - Number.isNaN(y) || direction * (x - y) || 0;
     };
     table.tBodies[0].append(...[...table.tBodies[0].rows].sort(compare));
   }
@@ -28,8 +35,10 @@
 
   function addSearch(frame) {
     const rows = [...frame.querySelector("tbody").rows];
-    const texts = rows.map((row) => fold([...row.cells].map((cell) => cell.textContent).join(" ")));
+    const texts = rows.map((row) => fold([...row.cells].flatMap((cell) => [cell.textContent, cell.dataset.also]).join(" ")));
     const input = Object.assign(document.createElement("input"), { type: "search", placeholder: "Search" });
+    // After Back, a browser would restore the words but not the rows that they chose.
+    input.autocomplete = "off";
     input.setAttribute("aria-label", "Search the table");
     const count = document.createElement("output");
     const filter = () => {

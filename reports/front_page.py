@@ -1,0 +1,64 @@
+"""The site's front page: what was studied and the main findings, and then each audit in brief."""
+
+from collections.abc import Mapping, Sequence
+
+from ..core.errors import counted
+from .blocks import Finding, Text
+from .contents import Chapter
+from .escaping import escape
+from .markdown import text_markdown
+from .ranking import main_findings, what_was_studied
+
+_MOST_OPEN_WARNINGS = 4
+_MOST_AUDITS_WITH_TABLES = 2
+_KEY = (
+    "A finding is *supported* if its test holds after allowing for the number of tests, and the checks on it "
+    "pass. It is *suggestive* if it rests on less. CI and brackets mark 95% confidence intervals."
+)
+
+
+def front_page(parts: Sequence[Chapter], included: Mapping[str, str], homes: Mapping[str, str]) -> str:
+    """`included` is each block's Markdown, and `homes` the page that shows it."""
+    leading = main_findings(parts)
+    pieces = [_div("studied", escape(what_was_studied(parts)))]
+    pieces += [_card(chapter, finding, homes) for chapter, finding in leading]
+    pieces.append(_div("key", _KEY))
+    first = [chapter.audit.name for chapter, _ in leading]
+    for chapter in sorted(parts, key=lambda each: (each.is_demonstration, each.audit.name not in first)):
+        content = chapter.content
+        others = [finding for finding in content.findings if (chapter, finding) not in leading]
+        pieces += [
+            f"## {chapter.title}\n",
+            included[content.lead_figure] if content.lead_figure else "",
+            *(_card(chapter, finding, homes) for finding in others),
+            included[content.headline] if len(parts) <= _MOST_AUDITS_WITH_TABLES else "",
+            _warnings(chapter.warnings),
+            included[f"{chapter.audit.name}-recorded"],
+            f"[The full results]({content.pages[0]})\n",
+        ]
+    return "\n\n".join(filter(None, pieces))
+
+
+def _div(classes: str, markdown: str) -> str:
+    return (
+        f"::: {{{' '.join(f'.{name}' for name in classes.split())}}}\n{markdown}\n:::\n" if markdown else ""
+    )
+
+
+def _card(chapter: Chapter, finding: Finding, homes: Mapping[str, str]) -> str:
+    target = next(
+        (f"{homes[name]}#{name}" for name in finding.see if name in homes), chapter.content.pages[0]
+    )
+    lines = [f"[{finding.strength.capitalize()}]{{.strength}} [{escape(finding.claim)}]({target}){{.claim}}"]
+    lines.append(escape(finding.evidence))
+    if finding.caution:
+        lines.append(f"[**Caution:** {escape(finding.caution)}]{{.caution}}")
+    return _div(f"finding {finding.strength.replace(' ', '-')}", "\n\n".join(filter(None, lines)))
+
+
+def _warnings(warnings: Sequence[str]) -> str:
+    if len(warnings) <= _MOST_OPEN_WARNINGS:
+        return text_markdown(Text(warnings, "warning"))
+    title = f"{counted(len(warnings), 'warning')} about these data"
+    body = text_markdown(Text(warnings, "list"))
+    return f'::: {{.callout-warning collapse="true" title="{title}"}}\n{body}:::\n'

@@ -1,0 +1,173 @@
+"""What goes into the manuscript and what into its supplement, and how each refers to the other."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from ..core.errors import InputError, counted, listing
+from .blocks import Finding
+from .contents import Chapter
+from .escaping import escape
+from .flattening import flattened
+from .project import Document, added_pages, gathered, read_page, shown_parts
+from .ranking import abstract, qualifications
+
+_FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
+_EXHIBIT = re.compile(r"\{\{< *include +_results/((?:fig|tbl)-[\w-]+)\.md *>\}\}")
+_LABEL = re.compile(rf"{_EXHIBIT.pattern}|\{{[^{{}}\n]*#((?:fig|tbl)-[\w-]+)")
+_REFERENCE = re.compile(r"\[@((?:fig|tbl)-[\w-]*\w)\]|(?<!\w)@((?:fig|tbl)-[\w-]*\w)")
+_KINDS = {"fig": "Figure", "tbl": "Table"}
+
+
+@dataclass(frozen=True)
+class Paper:
+    """The two texts, and the name of each figure and table in the supplement, such as "Table S3"."""
+
+    manuscript: str
+    supplement: str
+    supplementary: dict[str, str]
+
+
+def compose(document: Document) -> Paper:
+    """Each figure and table is printed once: in the supplement, unless the manuscript includes it."""
+    real = [chapter for chapter in document.chapters if not chapter.is_demonstration] or document.chapters
+    shown = [chapter for chapter in document.chapters if chapter not in real]
+    main = gathered(document, real) | {
+        "summary": escape(" ".join(abstract(document.chapters))),
+        "results": _results(document, real, shown),
+    }
+    rest = gathered(document, document.chapters) | {"results": _full_results(document, shown)}
+    manuscript, printed = _once(_flat(document, "_manuscript.qmd", main), document, [])
+    supplement = _flat(document, "_supplement.qmd", rest)
+    # What the text refers to must be somewhere, even if its page shows it only on the web.
+    wanted = [name for text in (manuscript, supplement) for name in _names(_REFERENCE, text)]
+    lacking = [
+        name for name in wanted if document.blocks.get(name) and name not in _names(_EXHIBIT, supplement)
+    ]
+    supplement = supplement.replace(_include("further"), "\n\n".join(map(_include, lacking)))
+    supplement, further = _once(supplement, document, printed)
+
+    supplementary = _numbered(further, "S")
+    in_main = {name: f"{own} of the main text" for name, own in _numbered(_names(_LABEL, manuscript)).items()}
+    return Paper(
+        _referring(manuscript, supplementary), _referring(supplement, in_main | supplementary), supplementary
+    )
+
+
+def _include(name: str) -> str:
+    return f"{{{{< include _results/{name}.md >}}}}"
+
+
+def _names(pattern: re.Pattern[str], text: str) -> list[str]:
+    return [found[found.lastindex or 0] for found in pattern.finditer(text)]
+
+
+def _flat(document: Document, outline: str, passages: Mapping[str, str]) -> str:
+    def partial(file: str) -> str | None:
+        if file.endswith(".qmd") and file in document.sources:
+            return read_page(document.sources[file])
+        return passages.get(file.removeprefix("_results/").removesuffix(".md"))
+
+    return flattened(read_page(document.sources[outline]), partial, shown_parts(document))
+
+
+def _once(text: str, document: Document, elsewhere: Sequence[str]) -> tuple[str, list[str]]:
+    """The text without the figures and tables that are empty or printed before, and those that remain."""
+    kept: list[str] = []
+
+    def first(found: re.Match[str]) -> str:
+        if found[1] not in document.blocks:
+            return found[0]  # A misspelt name, which gets its own error.
+        if document.blocks[found[1]] is None or found[1] in (*elsewhere, *kept):
+            return ""
+        kept.append(found[1])
+        return found[0]
+
+    return _EXHIBIT.sub(first, text), kept
+
+
+def _numbered(names: Iterable[str], prefix: str = "") -> dict[str, str]:
+    distinct = list(dict.fromkeys(names))
+    return {
+        name: f"{word}\xa0{prefix}{number}"
+        for kind, word in _KINDS.items()
+        for number, name in enumerate((name for name in distinct if name.startswith(kind)), start=1)
+    }
+
+
+def _referring(text: str, names: Mapping[str, str]) -> str:
+    return _REFERENCE.sub(lambda found: names.get(found[1] or found[2], found[0]), text)
+
+
+def _results(document: Document, real: Sequence[Chapter], demonstrations: Sequence[Chapter]) -> str:
+    """Each audit's findings as paragraphs. A page that the user has edited or added follows as it stands."""
+    pieces = []
+    for chapter in real:
+        content, edited = chapter.content, [page for page in chapter.content.pages if page in document.edited]
+        pieces += [f"## {chapter.title}"] if len(document.chapters) > 1 else []
+        pieces.append(escape(chapter.recorded or ""))
+        for finding, (hedge, caution) in zip(content.findings, qualifications(content.findings), strict=True):
+            pieces.append(_paragraph(finding, f"{caution} {hedge}", document))
+            pieces += [_include(name) for name in finding.see if name in content.exhibits]
+        pieces += map(_include, content.exhibits)
+        pieces.append(_left_to_the_supplement(chapter))
+        level = 3 if len(document.chapters) > 1 else 2
+        pieces += [_as_section(document.sources[page], level) for page in edited]
+    if demonstrations:
+        titles = listing(chapter.audit.title.lower() for chapter in demonstrations)
+        pieces.append("## Demonstrations")
+        pieces.append(f"The supplement also shows the methods for {titles} at work on very small models.")
+    pieces += [_as_section(document.sources[page], 2) for page in added_pages(document)]
+    return "\n\n".join(pieces) + "\n"
+
+
+def _left_to_the_supplement(chapter: Chapter) -> str:
+    sentences = []
+    if runs := list(chapter.content.set_aside):
+        which = f"{len(runs)} runs" if len(runs) > 1 else f"the run of {escape(runs[0])}"
+        sentences.append(f"We set aside {which}, which failed a check of validity (@tbl-set-aside).")
+    if chapter.warnings:
+        sentences.append(
+            f"The supplement gives {counted(len(chapter.warnings), 'warning')} about these data."
+        )
+    return " ".join(sentences)
+
+
+def _paragraph(finding: Finding, closing: str, document: Document) -> str:
+    seen = ", ".join(f"@{name}" for name in finding.see if document.blocks.get(name))
+    claim = f"{escape(finding.claim).removesuffix('.')} ({seen})." if seen else escape(finding.claim)
+    rest = [finding.evidence, *finding.details, closing]
+    return f"{claim} {escape(' '.join(rest))}"
+
+
+def _full_results(document: Document, demonstrations: Sequence[Chapter]) -> str:
+    """Every page of results as a section. A demonstration has its methods and limitations here too."""
+    pieces = []
+    for chapter in sorted(document.chapters, key=lambda each: each in demonstrations):
+        content, is_shown = chapter.content, chapter in demonstrations
+        pieces.append(f"# {chapter.title}")
+        pieces.append(escape(chapter.recorded or "") if is_shown else "")
+        pages = [page for page in content.pages if is_shown or page not in document.edited]
+        pieces += [_as_section(document.sources[page], 2, len(content.pages) > 1) for page in pages]
+        pieces.append(_include(content.headline))
+        for part in ("methods", "limitations") if is_shown else ():
+            if (name := f"_{chapter.audit.name}-{part}.qmd") in document.sources:
+                pieces += [f"## {part.capitalize()}", f"{{{{< include {name} >}}}}"]
+        if _include(f"{chapter.audit.name}-notes") not in "".join(pieces) and chapter.summary.notes:
+            pieces += ["## Notes on the data", _include(f"{chapter.audit.name}-notes")]
+    return "\n\n".join(pieces) + "\n"
+
+
+def _as_section(page: Path, level: int, has_title: bool = True) -> str:
+    text, title = read_page(page), page.stem
+    if front := _FRONT_MATTER.match(text):
+        try:
+            text, title = text[front.end() :], yaml.safe_load(front[1]).get("title", title)
+        except (yaml.YAMLError, AttributeError):
+            raise InputError(f"{page.name}: the lines between --- and --- are not valid YAML.") from None
+    if not has_title:
+        return text
+    return f"{'#' * level} {title}\n\n" + re.sub(r"^(?=#{2,4} )", "#" * (level - 1), text, flags=re.MULTILINE)
