@@ -98,7 +98,8 @@ def _collected(asked: pd.DataFrame) -> TableBlock | None:
 
 def _prompts(collections: Mapping[str, Any]) -> Listing | None:
     """A message that an earlier prompt holds too is not printed again."""
-    entries, printed = [], set()
+    entries: list[tuple[str, list[tuple[str, str]]]] = []
+    printed: set[str] = set()
     for file, collection in collections.items():
         for messages in collection["prompts"]:
             if fresh := [(role.capitalize(), text) for role, text in messages if text not in printed]:

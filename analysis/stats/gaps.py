@@ -79,7 +79,7 @@ def _within_items(values: np.ndarray) -> np.ndarray:
 
 def _comparable(asked: np.ndarray, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The items that two groups share, and the largest linked set of groups with enough of them."""
-    columns = asked.any(axis=0)
+    columns = np.count_nonzero(asked, axis=0) > 0
     while True:
         rows = asked[:, columns].sum(axis=1) > 1
         if not rows.any():

@@ -56,7 +56,8 @@ def largest_effect(factor: str, table: pd.DataFrame) -> str:
         size = with_interval(row["estimate"], row["conf_low"], row["conf_high"], points)
         return f"{whose} {size} in every 100 answers move to another option."
     sign = np.sign(row["estimate"])
-    size = with_interval(abs(row["estimate"]), *np.sort(sign * row[["conf_low", "conf_high"]]), points)
+    low, high = sorted([sign * row["conf_low"], sign * row["conf_high"]])
+    size = with_interval(abs(row["estimate"]), low, high, points)
     better, worse = ("first", "last") if sign > 0 else ("last", "first")
     return f"{whose} an option gains {size} percentage points from being shown {better} and not {worse}."
 

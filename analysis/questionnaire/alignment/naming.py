@@ -41,8 +41,9 @@ def told_another(prediction: Prediction, cells: Cells, rng: np.random.Generator)
     # Shuffled within items, so that the next populations are a random sample of the others.
     scored = scored[np.lexsort([rng.random(len(scored)), cells.items[prediction.at[scored]]])]
     at, shares = prediction.at[scored], prediction.shares[scored]
-    items = np.unique_all(cells.items[at])
-    start, size = items.indices[items.inverse_indices], items.counts[items.inverse_indices]
+    items = cells.items[at]
+    start = np.searchsorted(items, items)
+    size = np.searchsorted(items, items, "right") - start
     totals, counts = np.zeros((2, len(cells)))
     for shift in range(1, min(size.max(initial=0), MOST_WRONG_POPULATIONS + 1)):
         own = np.flatnonzero(size > shift)
