@@ -4,11 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.columns import merge_columns
-from ..core.errors import InputError, did_you_mean, listing, quoted
+from ..core.errors import InputError, counted, did_you_mean, listing, quoted
 from ..core.reading import read_table
 from ..core.tables import Table
-from ..models.store import is_store, store_table, stored_settings
+from ..models.store import is_store, planned_size, store_table, stored_settings
 from .audits import Audit, Kind, all_audits
+from .findings import Note
 from .settings import Settings
 from .sources import Source
 
@@ -17,7 +18,14 @@ def open_source(path: Path, model: str | None = None, kind: str | None = None) -
     """The file as the kind that is given, that its store names, or that its columns show."""
     if is_store(path):
         kind, table = store_table(path)
-        return Source(table, _kinds_named(kind)[0][0].name, kind, model, stored=stored_settings(path))
+        return Source(
+            table,
+            _kinds_named(kind)[0][0].name,
+            kind,
+            model,
+            stored=stored_settings(path),
+            notes=_gaps(table),
+        )
     kinds = _kinds_named(kind)
     for audit, each in kinds:
         if each.reader and (converted := each.reader(path)):
@@ -27,13 +35,28 @@ def open_source(path: Path, model: str | None = None, kind: str | None = None) -
     return Source(table, audit.name, found.name, model)
 
 
+def _gaps(store: Table) -> list[Note]:
+    name, held, planned = store.path.name, len(store.frame), planned_size(store.path)
+    if not planned:
+        text = f"{name} holds {counted(held, 'answer')}, and does not record how many were planned."
+        return [
+            Note(f"{text} To see whether it is finished, run its collect command with --dry-run.", "info")
+        ]
+    text = (
+        f"The collection in {name} is unfinished: it holds {held:,} of {counted(planned, 'answer')}. The"
+        " results are of that part alone. Run the collect command again to finish it."
+    )
+    return [Note(text)] if held < planned else []
+
+
 def for_audits(source: Source, settings: Settings, is_kind_given: bool) -> list[Source]:
     """The file once for each audit that reads it under these settings."""
     for _, kind in _kinds_named(source.kind if is_kind_given else None):
         if kind.claims and (names := kind.claims(source, settings)):
-            return [
+            first, *others = (
                 replace(source, audit=_kinds_named(name)[0][0].name, kind=name, kinds=names) for name in names
-            ]
+            )
+            return [first, *(replace(each, notes=()) for each in others)]
     return [source]
 
 

@@ -55,7 +55,9 @@ def analyze(inputs: Inputs = None, **settings: Any) -> Results:
         own = [source for source in sources if source.audit == audit.name]
         _check_measured_alike(audit, earlier, checked, list(given), has_new_files=bool(own))
         parts = [stored_records(audit, results) for results in earlier]
-        parts += [audit.measure(own, checked)] if own else []
+        if own:
+            parts.append(audit.measure(own, checked))
+            parts[-1].notes[:0] = [note for source in own for note in source.notes]
         if parts:
             records[audit.name] = combine(audit, parts)
 

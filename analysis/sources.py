@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..core.errors import InputError, quoted
 from ..core.tables import Table
+from .findings import Note
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Source:
 
     `namesake` is another input of this kind whose file has the same name. `stored` holds the settings that
     a store of collected answers recorded. `kinds` lists them all where a file is read as several.
+    `notes` are what the report must say of it.
     """
 
     table: Table
@@ -26,6 +28,7 @@ class Source:
     namesake: Path | None = None
     stored: Mapping[str, Any] = field(default_factory=dict)
     kinds: Sequence[str] = ()
+    notes: Sequence[Note] = ()
 
     def model_from_file_name(self) -> str:
         if self.namesake:

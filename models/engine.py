@@ -133,6 +133,7 @@ class Session:
                 self._ledger.estimate.add(self.backend, label, backlog, stored)
             elif backlog:
                 self._ledger.pin(owners, self.backend.start())
+                self._ledger.plan()
                 dispatch = Dispatch(self._ledger, self.backend, self.options, self._place_of, derive, steps)
                 dispatch.work_through(backlog, look, label)
 
@@ -157,6 +158,7 @@ class Session:
         missing = [index for index, place in enumerate(places) if self._ledger.is_missing(place, seen)]
         missing.sort(key=lambda index: places[index].slot in contents.answers)
         if missing and not self.dry_run:
+            self._ledger.plan()
             results = function([items[i].input for i in missing])
             fields = {each.name for each in dataclasses.fields(Answer)}
             for index, result in zip(progress(missing, by, smoothing=0), results, strict=True):

@@ -40,6 +40,7 @@ class Ledger:
     """What the sessions of one command share. `estimate` is set in a dry run, which writes nothing.
 
     `is_new` holds each slot that the command wanted, and whether it was this run that filled it.
+    `planned` is how many answers the store will hold once they are all there.
     """
 
     store: Store
@@ -48,6 +49,12 @@ class Ledger:
     files: list[Path] = field(default_factory=list)
     spending: Spending = field(default_factory=Spending)
     asked_again: int = 0
+    planned: int = 0
+
+    def plan(self) -> None:
+        """Each new answer records the plan, so that an analysis can tell a run that was cut short."""
+        held = self.store.contents.answers
+        self.planned = len(held) + sum(slot not in held for slot in self.is_new)
 
     def pin(self, owners: Iterable[tuple[str, str]], settings: Mapping[str, Any]) -> None:
         for model, answered_by in owners:
@@ -99,7 +106,7 @@ class Ledger:
         if replaces:
             given["replaces"] = [slot.hex() for slot in replaces]
         time = datetime.now(UTC).isoformat(timespec="seconds")
-        self.store.append({"type": "answer", **where, **given, "time": time})
+        self.store.append({"type": "answer", **where, **given, "time": time, "planned": self.planned})
         self.is_new[place.slot] = True
         self.asked_again += bool(replaces)
 

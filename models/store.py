@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import hashlib
 import json
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 FORMAT, VERSION = "culturestat-answers", 2
 HEADER_START = json.dumps({"format": FORMAT}).encode()[:-1]
+_PLANNED = re.compile(rb'"planned": (\d+)}')
 _BOM = b"\xef\xbb\xbf"
 _ANSWER_FIELDS = [each.name for each in dataclasses.fields(Answer)]
 _ANSWER_COLUMNS = ("reply", "outcome", "prompt_tokens", "reply_tokens", "answered_by", "revision", "detail")
@@ -255,6 +257,12 @@ def stored_settings(path: Path) -> Record:
     lines = (line for _, line in _lines(path) if b'"settings"' in line and line.endswith(b"\n"))
     records = (json.loads(line.removeprefix(_BOM)) for line in lines)
     return {name: value for record in records for name, value in record.get("settings", {}).items()}
+
+
+def planned_size(path: Path) -> int:
+    """How many answers the runs on a store set out to hold; 0 if an earlier release wrote them all."""
+    found = (_PLANNED.search(line[-40:]) for _, line in _lines(path))
+    return max((int(each[1]) for each in found if each), default=0)
 
 
 def store_table(path: str | Path) -> "tuple[str, Table]":

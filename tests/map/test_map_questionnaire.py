@@ -130,3 +130,10 @@ def test_a_file_of_personas_gives_results_by_gender_and_age(shared):
     assert levels.loc["woman", ["x", "y"]].tolist() == pytest.approx(point(codes))
     assert (levels["x_conf_low"] < levels["x"]).all()
     assert content(results).blocks["fig-map-groups"].draw().axes
+
+
+def test_a_store_that_was_cut_short_says_so(ask, tmp_path):
+    assert "unfinished" not in " ".join(ask("values", countries="Peru,Kenya", wordings=1).warnings)
+    store = tmp_path / "store.jsonl"
+    store.write_bytes(b"".join(store.read_bytes().splitlines(keepends=True)[:-10]))
+    assert "unfinished: it holds 20 of 30 answers" in analyze(store, resamples=100).warnings[0]
