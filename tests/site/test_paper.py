@@ -1,0 +1,140 @@
+"""What goes into the paper and its supplement, without rendering either."""
+
+import html
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from chat_server import ChatServer
+
+from culturestat.analysis import analyze
+from culturestat.models import collect
+from culturestat.reports import save
+from culturestat.reports.blocks import Figure, TableBlock, Text
+from culturestat.reports.citations import MENTION, entries, works_by_mention
+from culturestat.reports.flattening import flattened
+from culturestat.reports.markdown import web_markdown
+from culturestat.reports.paper import compose
+from culturestat.reports.project import assemble
+from culturestat.reports.ranking import abstract, main_findings
+
+REPORTS = Path(__file__).parents[2] / "reports"
+CITATION = re.compile(r"(?<![\w.])@(?!fig-|tbl-)(\w+)")
+NOT_PROSE = re.compile(
+    r"and \d+ more\b|from (\S+) to \1\b|rose clearly in none|told from it|has none|never \[|\d,\d{3}\.\d%"
+    r"|\bpaper\*? method|(?<![\w-])--[a-z]|\bnan\b"
+)
+
+
+@pytest.fixture(scope="module")
+def example():
+    return assemble(analyze(resamples=200), {})
+
+
+def prose(document):
+    """Everything that is computed in words, by where it stands."""
+    texts = {}
+    for name, block in document.blocks.items():
+        if isinstance(block, Text) and not name.endswith("-notes"):
+            texts[name] = " ".join(block.sentences)
+        elif isinstance(block, TableBlock | Figure):
+            texts[name] = block.caption
+    for chapter in document.chapters:
+        parts = [*chapter.content.findings, *chapter.content.numbers.values(), chapter.recorded or ""]
+        texts[chapter.audit.name] = " ".join(map(str, parts))
+    return texts
+
+
+def test_every_citation_has_a_reference(example):
+    site = list((REPORTS / "site/pages").glob("*.bib"))
+    for folder in REPORTS.glob("*/pages"):
+        known = entries([*site, *folder.glob("*.bib")])
+        for page in folder.glob("*.qmd"):
+            assert set(CITATION.findall(page.read_text(encoding="utf-8"))) <= known.keys(), page.name
+    named = {mention for text in prose(example).values() for mention in MENTION.findall(text)}
+    assert ("Bhutani", "2024") in named and named <= works_by_mention(example.sources).keys()
+
+
+def test_the_prose_could_be_pasted(example):
+    paper = compose(example)
+    texts = prose(example) | {"manuscript": html.unescape(paper.manuscript)}
+    assert {name: found[0] for name, text in texts.items() if (found := NOT_PROSE.search(text))} == {}
+
+
+def test_the_abstract_has_the_main_findings_in_250_words(example):
+    text, leading = " ".join(abstract(example.chapters)), main_findings(example.chapters)
+    assert len(text.split()) <= 250 and len(leading) == 3
+    for chapter, finding in leading:
+        assert finding.claim in text and "95% CI" in finding.evidence and finding.caution
+        assert finding.strength == "supported" and not chapter.is_demonstration
+
+
+def test_each_figure_and_table_is_printed_once_and_every_reference_has_its_number(example):
+    paper = compose(example)
+    main, rest = (
+        re.findall(r"_results/((?:fig|tbl)-\S+)\.md", t) for t in (paper.manuscript, paper.supplement)
+    )
+    assert len({*main, *rest}) == len(main) + len(rest) and len(main) < 20 < len(rest)
+    assert set(re.findall(r"@((?:fig|tbl)-[\w-]*\w)", paper.manuscript)) == set(main)
+    assert not re.search("@(fig|tbl)-", paper.supplement)
+    assert list(paper.supplementary.values()).count("Table\xa0S1") == 1 and set(paper.supplementary) == set(
+        rest
+    )
+
+
+PAGE = """a
+::: {.content-visible when-meta="has.x"}
+b
+:::: {.callout-note}
+{{< include _inner.qmd >}}
+::::
+:::
+::: {.content-visible when-meta="has.y"}
+::: {.content-visible when-meta="has.x"}
+hidden
+:::
+:::
+::: {.content-visible when-meta="has.x" when-format="html"}
+hidden
+:::
+::: {.content-hidden when-meta="has.y"}
+```
+:::
+```
+:::"""
+
+
+def test_a_page_is_flattened_as_quarto_would_print_it():
+    lines = flattened(PAGE, {"_inner.qmd": "c"}.get, ["x"]).split()
+    assert lines == ["a", "b", "::::", "{.callout-note}", "c", "::::", "```", ":::", "```"]
+
+
+def test_the_supplement_has_the_prompts_and_the_settings_but_no_address(tmp_path):
+    with ChatServer(lambda body: "2") as server:
+        options = {"model": "openai:m", "base_url": server.url, "wordings": 2, "countries": "Japan,Peru"}
+        collect("values", tmp_path / "m.jsonl", temperature=0.3, **options)
+    save(analyze(tmp_path / "m.jsonl", resamples=100), tmp_path / "out", figures=False)
+    document = assemble(analyze(tmp_path / "out"), {})
+    printed = [text for _, parts in document.blocks["prompts"].entries for _, text in parts]
+    sent = {message["content"] for body in server.requests for message in body["messages"]}
+    questions = {body["messages"][-1]["content"] for body in server.requests}
+    assert questions <= set(printed) <= sent and any("born in" in text for text in printed)
+    (row,) = document.blocks["tbl-collected"].cells()
+    assert "served-1" in row and "temperature: 0.3" in row[-1]
+    assert "127.0.0.1" not in (tmp_path / "out/manifest.json").read_text(encoding="utf-8")
+
+
+def test_a_tables_download_is_the_table_shown(example):
+    for name, table in example.blocks.items():
+        if isinstance(table, TableBlock):
+            shown = table.as_shown()
+            assert len(shown) == len(table.cells()) and {c.label for c in table.columns} <= set(shown), name
+            assert f"[CSV](tables/{name}.csv)" in web_markdown(name, table)
+    ladder = example.blocks["tbl-alignment-ladder"]
+    pd.testing.assert_series_equal(
+        ladder.as_shown()["Similarity, 95% low"],
+        ladder.frame["conf_low"],
+        check_names=False,
+        check_index=False,
+    )
