@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..models.store import Record, read_store
+from ..models.store import HUB_ID, Record, read_store
 
 # Every level of these is shown once. Of other keys, such as the country, one level stands for all.
 _SHOWN_KEYS = (
@@ -55,7 +55,7 @@ def describe_collection(path: Path) -> dict[str, Any]:
             "revision": settings.get("revision") or "",
         }
         | {
-            "id": str(settings.get("hub id") or settings.get("model") or ""),
+            "id": _identifier(settings),
             "back_end": settings.get("back end", ""),
         }
         | {"days": sorted(days.get(key, set()) - {""})}
@@ -64,6 +64,11 @@ def describe_collection(path: Path) -> dict[str, Any]:
     ]
     shown = [list(map(list, messages)) for messages in list(prompts)[:_MOST_PROMPTS]]
     return {"models": models, "prompts": shown, "more": len(prompts) > _MOST_PROMPTS}
+
+
+def _identifier(settings: Record) -> str:
+    on_hub = [name.removeprefix(HUB_ID) for name in settings if name.startswith(HUB_ID)]
+    return ", ".join(on_hub) or str(settings.get("model", ""))
 
 
 def _messages(sent: Record | None) -> tuple[tuple[str, str], ...]:

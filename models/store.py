@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FORMAT, VERSION = "culturestat-answers", 2
 HEADER_START = json.dumps({"format": FORMAT}).encode()[:-1]
 _PLANNED = re.compile(rb'"planned": (\d+)}')
+HUB_ID = "hub id "
 _BOM = b"\xef\xbb\xbf"
 _ANSWER_FIELDS = [each.name for each in dataclasses.fields(Answer)]
 _ANSWER_COLUMNS = ("reply", "outcome", "prompt_tokens", "reply_tokens", "answered_by", "revision", "detail")

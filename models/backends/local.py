@@ -5,6 +5,7 @@ import itertools
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core.progress import log
@@ -13,6 +14,7 @@ from .. import loading
 from ..answers import SEPARATOR, Answer, Deliver, Outcome, Request
 from ..options import CollectOptions
 from ..prompts import Prompt, PromptFormat, encode, format_prompt
+from ..store import HUB_ID
 
 if TYPE_CHECKING:
     from .batching import Batcher
@@ -33,6 +35,9 @@ class LocalBackend:
         chosen = self._options.model_dump(include={"dtype", "four_bit", "prompt_format"})
         if self._options.thinking is not None:
             chosen["prompt_format"] += ", thinking " + ("on" if self._options.thinking else "off")
+        if not Path(self.files.name).expanduser().is_dir():
+            # The id is in the setting's name, since one model may resume under another of its ids.
+            chosen[f"{HUB_ID}{self.files.name}"] = True
         return {"back end": "transformers", "revision": self.files.revision, **chosen}
 
     @functools.cached_property
