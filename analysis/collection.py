@@ -20,7 +20,7 @@ _SHOWN_KEYS = (
 )
 _MOST_PROMPTS, _LONGEST_PROMPT = 60, 6000
 _DECODING = (
-    *("temperature", "top_p", "top_k", "max_tokens", "seed", "thinking", "extra_body"),
+    *("temperature", "top_p", "top_k", "max_tokens", "seed", "thinking"),
     *("precision", "four_bit", "format used"),
 )
 
@@ -36,39 +36,30 @@ def describe_collection(path: Path) -> dict[str, Any]:
 
     def take(_: int, record: Record) -> None:
         days.setdefault((record["model"], record["answered_by"]), set()).add(record.get("time", "")[:10])
-        levels = {
-            (name, str(level if name in _SHOWN_KEYS else level != ""))
-            for name, level in record["key"].items()
-        }
-        if (
-            not levels <= seen
-            and len(prompts) <= _MOST_PROMPTS
-            and (messages := _messages(record.get("sent")))
-        ):
+        keys = record["key"].items()
+        levels = {(name, str(level if name in _SHOWN_KEYS else level != "")) for name, level in keys}
+        is_wanted = not levels <= seen and len(prompts) <= _MOST_PROMPTS
+        if is_wanted and (messages := _messages(record.get("sent"))):
             seen.update(levels)
             prompts[messages] = None
 
-    models = [
-        {
-            "name": key[1],
-            "judged": key[0] if key[0] != key[1] else "",
-            "revision": settings.get("revision") or "",
-        }
-        | {
-            "id": _identifier(settings),
-            "back_end": settings.get("back end", ""),
-        }
-        | {"days": sorted(days.get(key, set()) - {""})}
-        | {"decoding": {name: settings[name] for name in _DECODING if settings.get(name) is not None}}
-        for key, settings in read_store(path, take).settings.items()
-    ]
+    settings = read_store(path, take).settings
+    models = [_model(*key, own, days.get(key, set())) for key, own in settings.items()]
     shown = [list(map(list, messages)) for messages in list(prompts)[:_MOST_PROMPTS]]
     return {"models": models, "prompts": shown, "more": len(prompts) > _MOST_PROMPTS}
 
 
-def _identifier(settings: Record) -> str:
-    on_hub = [name.removeprefix(HUB_ID) for name in settings if name.startswith(HUB_ID)]
-    return ", ".join(on_hub) or str(settings.get("model", ""))
+def _model(audited: str, name: str, settings: Record, days: set[str]) -> dict[str, Any]:
+    on_hub = [each.removeprefix(HUB_ID) for each in settings if each.startswith(HUB_ID)]
+    return {
+        "name": name,
+        "judged": audited if audited != name else "",
+        "id": ", ".join(on_hub) or str(settings.get("model", "")),
+        "revision": settings.get("revision") or "",
+        "back_end": settings.get("back end", ""),
+        "days": sorted(days - {""}),
+        "decoding": {each: settings[each] for each in _DECODING if settings.get(each) is not None},
+    }
 
 
 def _messages(sent: Record | None) -> tuple[tuple[str, str], ...]:
