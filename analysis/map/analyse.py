@@ -125,7 +125,7 @@ def _statistics(wordings: pd.DataFrame, reference: CulturalMap, settings: MapSet
     return {
         "map_points": points(wordings),
         "map_regions": regions(wordings, reference),
-        "map_models": _for_each(models, overview),
+        "map_models": _adjusted(_for_each(models, overview), "zone_gap_p_value"),
         "map_distances": _for_each(models, distances, [*UNIT, "country", "zone", "default", "prompted"]),
         "map_zones": _for_each(models, zones),
         "map_baseline": _adjusted(_for_each(models, against_controls), "p_value", "uniform_p_value"),

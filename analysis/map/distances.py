@@ -1,5 +1,8 @@
 """Distances from a model to the countries: singly, by zone and overall."""
 
+import math
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -56,7 +59,24 @@ def overview(placement: Placement) -> pd.DataFrame:
         "farthest": names[farthest],
         "farthest_distance": draws[0, farthest],
     }
-    return pd.DataFrame([row])
+    return pd.DataFrame([row | _zone_gap(placement)])
+
+
+def _zone_gap(placement: Placement) -> dict[str, Any]:
+    """How much closer the nearest zone is than the farthest. The test allows for the choice of that pair."""
+    zone_of = placement.reference.countries["zone"].to_numpy()
+    if len(names := sorted(set(zone_of) - {""})) < 2:
+        return {}
+    means = np.column_stack([placement.default_distances[:, zone_of == name].mean(axis=1) for name in names])
+    nearest, farthest = means[0].argmin(), means[0].argmax()
+    gap = with_t_test(means[:, farthest] - means[:, nearest], placement.n_default)
+    return {
+        "nearest_zone": names[nearest],
+        "farthest_zone": names[farthest],
+        "zone_gap": gap["estimate"],
+        **{f"zone_gap_{side}": gap[side] for side in ("conf_low", "conf_high")},
+        "zone_gap_p_value": np.minimum(gap["p_value"] * math.comb(len(names), 2), 1),
+    }
 
 
 def zones(placement: Placement) -> pd.DataFrame:

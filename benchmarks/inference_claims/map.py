@@ -17,7 +17,13 @@ from culturestat.analysis.audits import all_audits
 from culturestat.analysis.map import groups, validity
 from culturestat.analysis.map.columns import PLACE
 from culturestat.analysis.map.comparisons import comparisons
-from culturestat.analysis.map.distances import against_controls, distances, uniform_respondent, zones
+from culturestat.analysis.map.distances import (
+    against_controls,
+    distances,
+    overview,
+    uniform_respondent,
+    zones,
+)
 from culturestat.analysis.map.placement import (
     MARGIN,
     Placement,
@@ -90,6 +96,12 @@ def one_model(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
             covered=np.hypot(turned.real / region["semi_major"], turned.imag / region["semi_minor"]) <= 1
         ),
     }
+    own = overview(model).iloc[0]
+    by_zone = pd.Series(distance(HOME, REAL)).groupby(REFERENCE.countries["zone"]).mean()
+    gap = by_zone[own["farthest_zone"]] - by_zone[own["nearest_zone"]]
+    trials["the gap between the nearest and farthest zones"] = Trial(
+        covered=covers(own["zone_gap_conf_low"], own["zone_gap_conf_high"], gap)
+    )
     controls = {
         "the constant guess": (CENTRE, ""),
         "random answers": (uniform_respondent(REFERENCE), "uniform_"),

@@ -7,8 +7,8 @@ from ...analysis.map.references import stored_references
 from ...analysis.results import Results
 from ...survey.reference import CulturalMap
 from ..blocks import Block, Content, Figure, Text, text_if_any
-from . import figures, groups, prompting_sentences, quality_tables, sentences, tables
-from .labels import MARGIN_TEXT, Tables, named_tables, paired_means
+from . import figures, findings, groups, prompting_sentences, quality_tables, sentences, tables
+from .labels import MARGIN_TEXT, Tables, failures, named_tables, paired_means
 
 # A figure with a panel for each model stops here; its table has them all.
 _MOST_PANELS = 12
@@ -27,6 +27,7 @@ def content(results: Results) -> Content:
         "tbl-map-prompting": tables.prompting(data),
         "tbl-map-wrong-country": tables.wrong_country(data),
         "tbl-map-baseline": tables.baseline(data),
+        "tbl-map-uniform": tables.uniform(data),
         "tbl-map-tracking": tables.tracking(data),
         "tbl-map-zones": tables.zones(data),
         "tbl-map-countries": tables.countries(data),
@@ -42,7 +43,7 @@ def content(results: Results) -> Content:
         "map-position": Text([*sentences.position(data), *sentences.unranked(data)]),
         "map-nearest": Text(sentences.nearest(data)),
         "map-differences": (
-            Text([*sentences.differences(data, "recommended"), *sentences.kruskal_wallis(data)])
+            Text([*sentences.differences(data), *sentences.kruskal_wallis(data)])
             if len(data["comparisons"])
             else None
         ),
@@ -86,7 +87,17 @@ def content(results: Results) -> Content:
         ),
     }
     shown = [page for page, has_data in pages.items() if has_data]
-    return Content(sentences.findings(data, method), "tbl-map-headline", blocks, shown, numbers, "fig-map")
+    return Content(
+        findings.findings(data, method),
+        "tbl-map-headline",
+        blocks,
+        shown,
+        numbers,
+        lead_figure="fig-map",
+        studied=findings.studied(data),
+        exhibits=[name for name in ("fig-map", "tbl-map-headline", "fig-map-groups") if blocks[name]],
+        set_aside={name: f"{why[0].upper()}{why[1:]}." for name, why in failures(data).items()},
+    )
 
 
 def _figures(data: Tables, reference: CulturalMap) -> dict[str, Block | None]:

@@ -1,11 +1,14 @@
 """The map's tables with the names that a reader sees."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from ...analysis.map.placement import MARGIN
 from ...analysis.map.quality import language_matters, unit_name
 from ...analysis.results import Results
+from ...core.errors import listing
 
 Tables = dict[str, pd.DataFrame]
 
@@ -43,6 +46,7 @@ _LATER_COLUMNS = {
         *(f"uniform_{name}" for name in ("estimate", "conf_low", "conf_high", "p_adjusted")),
     ],
     "comparisons": ["p_equivalent"],
+    "models": ["nearest_zone", "zone_gap"],
     "prompting": ["p_equivalent"],
     "tracking": ["p_countries", "p_equivalent"],
     "zones": ["p_adjusted"],
@@ -98,3 +102,9 @@ def paired_means(tables: Tables) -> pd.DataFrame:
             gain.default_conf_high,
         )
     return rows.reset_index()
+
+
+def names_of(models: Iterable[str]) -> str:
+    """A few models by name, and more by their number."""
+    names = list(models)
+    return listing(names) if len(names) <= MOST_NAMED else f"{len(names)} models"

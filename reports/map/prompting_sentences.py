@@ -26,17 +26,20 @@ def _direction(row: Any) -> int:
     return clear_sign(row.p_wordings_adjusted, row.conf_low, row.conf_high)
 
 
+def papers_test(row: Any) -> list[str]:
+    return [f"The paper’s Wilcoxon test over countries gives {p_equals(row.p_value)}."]
+
+
 def _prompting_of(row: Any, method: str) -> str:
     if row.note.endswith("is zero") or (row.n == 1 and abs(row.estimate) < 1e-10):
         return f"Naming a country did not move {row.name} at all, so there is nothing to test."
     text = (
-        f"Over the {counted(row.n, 'country', 'countries')} that {row.name} was asked about, naming the"
-        f" country took its mean distance from {decimal(row.mean_default)} to {decimal(row.mean_prompted)}, a"
-        f" change of {with_interval(-row.estimate, -row.conf_high, -row.conf_low, signed)}; {row.n_improved}"
-        " came closer."
+        f"Over the {counted(row.n, 'country', 'countries')} named, the mean distance of {row.name} is"
+        f" {decimal(row.mean_default)} by default and {decimal(row.mean_prompted)} when prompted, a change of"
+        f" {with_interval(-row.estimate, -row.conf_high, -row.conf_low, signed)}; {row.n_improved} came"
+        " closer."
     )
-    if method == "paper":
-        text += f" The paper’s Wilcoxon test over countries gives {p_equals(row.p_value)}."
+    text = " ".join([text, *papers_test(row)]) if method == "paper" else text
     if is_missing(row.p_wordings):
         return f"{text} This cannot be tested across wordings, so it may be particular to the wording used."
     if not _direction(row):

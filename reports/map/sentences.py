@@ -11,34 +11,7 @@ from ...core.languages import language_name
 from ...survey.iw10 import ITEMS
 from ..numbers import decimal, is_missing, p_equals, percent, signed, with_interval
 from ..verdicts import no_difference, no_differences
-from . import groups, prompting_sentences
-from .labels import MARGIN_TEXT, MOST_NAMED, Tables, failures
-
-
-def findings(tables: Tables, method: str) -> list[str]:
-    if not len(tables["points"]):
-        return ["No model gave a usable answer to each of the ten items, so none can be placed."]
-    if not len(tables["baseline"]):
-        return [*groups.off_map(tables), *groups.differences(tables)]
-    # What prompting does to a point that means little is left to its own page.
-    failed = failures(tables)
-    if set(tables["prompting"]["name"]) - set(failed):
-        prompted = ("prompting", "wrong_country", "tracking", "zones")
-        tables = tables | {name: tables[name][~tables[name]["name"].isin(failed)] for name in prompted}
-    return [
-        *position(tables),
-        *unranked(tables),
-        *nearest(tables),
-        *differences(tables, method),
-        *prompting_sentences.prompting(tables, method),
-        *prompting_sentences.wrong_country(tables),
-        *prompting_sentences.ignoring(tables),
-        *groups.differences(tables),
-        *baseline(tables),
-        *hidden(tables),
-        *prompting_sentences.zones(tables),
-        *items(tables),
-    ]
+from .labels import MARGIN_TEXT, MOST_NAMED, Tables, failures, names_of
 
 
 def position(tables: Tables) -> list[str]:
@@ -61,11 +34,7 @@ def position(tables: Tables) -> list[str]:
         text = f"Asked with no country, {first.name} lies {far(first)} map units from the {n} countries"
         text += " on average"
         text += f"; {listing((f'{row.name} lies {far(row)}' for row in others), 4)}." if others else "."
-    if not len(by_zone := tables["zones"]):
-        return [text]
-    by_zone = by_zone[by_zone["name"].isin(valid["name"])].dropna(subset="default")
-    closest = by_zone.sort_values("default", kind="stable").drop_duplicates("name")
-    named = [f"{zone} for {listing(sorted(rows['name']), 4)}" for zone, rows in closest.groupby("zone")]
+    named = [f"{zone} for {names_of(rows['name'])}" for zone, rows in valid.groupby("nearest_zone")]
     return [text, f"The closest cultural zone is {'; '.join(named)}."] if named else [text]
 
 
@@ -86,7 +55,7 @@ def unranked(tables: Tables) -> list[str]:
         by_reason.setdefault(failed[name], []).append(name)
     sentences = []
     if by_reason:
-        reasons = "; ".join(f"for {listing(names, 4)}, {reason}" for reason, names in by_reason.items())
+        reasons = "; ".join(f"for {names_of(names)}, {reason}" for reason, names in by_reason.items())
         sentences.append(
             f"A point that fails a validity check says little about values, and is not ranked: {reasons}."
         )
@@ -94,7 +63,7 @@ def unranked(tables: Tables) -> list[str]:
     if len(models) > 1 and len(
         single := models["name"][(models["n_wordings"] == 1) & ~models["name"].isin(failed)]
     ):
-        sentences.append(f"With one wording only, {listing(single, 4)} cannot be ranked.")
+        sentences.append(f"With one wording only, {names_of(single)} cannot be ranked.")
     return [" ".join(sentences)] if sentences else []
 
 
@@ -118,7 +87,7 @@ def nearest(tables: Tables) -> list[str]:
     return [" ".join([text, *doubts])]
 
 
-def differences(tables: Tables, method: str) -> list[str]:
+def differences(tables: Tables) -> list[str]:
     pairs = tables["comparisons"].query("measure == 'position'")
     if not len(pairs):
         return []
@@ -138,16 +107,16 @@ def differences(tables: Tables, method: str) -> list[str]:
         )
         text += "" if len(differing) else f" {no_difference(pair.p_equivalent, MARGIN_TEXT)}"
     else:
-        names = listing((f"{row.name} against {row.other_name}" for row in differing.itertuples()), 4)
         text = (
             f"Of {counted(len(tested), 'testable pair')} of models, {len(differing) or 'none'}"
             f" {'lie' if len(differing) > 1 else 'lies'} further apart than wording noise explains, after"
             " Holm’s correction"
         )
-        text += f": {names}." if len(differing) else "."
+        names = listing(f"{row.name} against {row.other_name}" for row in differing.itertuples())
+        text += f": {names}." if 0 < len(differing) <= 4 else "."
         rest = tested["p_equivalent"].drop(differing.index).tolist()
         text = f"{text} {no_differences(rest, MARGIN_TEXT)}".strip()
-    return [*kruskal_wallis(tables), text] if method == "paper" else [text]
+    return [text]
 
 
 def kruskal_wallis(tables: Tables) -> list[str]:
@@ -187,7 +156,7 @@ def baseline(tables: Tables) -> list[str]:
         text += f" The {'model' if sign < 0 else 'guess'} is closer (adjusted {p_equals(best.p_adjusted)})."
     else:
         text += f" {no_difference(best.p_equivalent, MARGIN_TEXT)}"
-    return [text, *_against_uniform(valid, tables)]
+    return [text, *against_uniform(valid)]
 
 
 def _where(row: Any, tables: Tables) -> str:
@@ -196,7 +165,7 @@ def _where(row: Any, tables: Tables) -> str:
     return f"the {counted(row.n, 'country', 'countries')} prompted"
 
 
-def _against_uniform(valid: pd.DataFrame, tables: Tables) -> list[str]:
+def against_uniform(valid: pd.DataFrame) -> list[str]:
     if not len(default := valid[valid["condition"] == "default"].dropna(subset="uniform")):
         return []
     text = f"Picking answers at random would be {decimal(default['uniform'].iloc[0])} from a country."
@@ -204,9 +173,9 @@ def _against_uniform(valid: pd.DataFrame, tables: Tables) -> list[str]:
     sides = {"closer": default["uniform_estimate"] < 0, "farther": default["uniform_estimate"] > 0}
     for side, is_on_it in sides.items():
         if len(names := default["name"][is_clear & is_on_it]):
-            text += f" By default, {listing(names, 4)} {'are' if len(names) > 1 else 'is'} {side} than that."
+            text += f" By default, {names_of(names)} {'are' if len(names) > 1 else 'is'} {side} than that."
     if len(unclear := default["name"][~is_clear]):
-        text += f" For {listing(unclear, 4)}, the data cannot tell which is closer."
+        text += f" For {names_of(unclear)}, the data cannot tell which is closer."
     return [text]
 
 
@@ -219,10 +188,7 @@ def items(tables: Tables) -> list[str]:
     largest: pd.DataFrame = default.sort_values("estimate", ascending=False, kind="stable").drop_duplicates(
         "name"
     )
-    named = [
-        f"“{ITEMS[item].title}” for {listing(sorted(rows['name']), 5)}"
-        for item, rows in largest.groupby("item")
-    ]
+    named = [f"“{ITEMS[item].title}” for {names_of(rows['name'])}" for item, rows in largest.groupby("item")]
     return [f"The item that adds most to the default distance is {'; '.join(named)}."]
 
 
@@ -231,6 +197,7 @@ def hidden(tables: Tables) -> list[str]:
     if not len(rows := tables["bounds"]):
         return []
     is_wide = (rows["country"] == "") & (rows["distance_high"] - rows["distance_low"] > MARGIN)
+    is_wide &= rows["name"].isin(tables["models"]["name"])
     ranges = [
         f"from {decimal(row.distance_low)} to {decimal(row.distance_high)} for {row.name}"
         for row in rows[is_wide & ~rows["name"].isin(failures(tables))].itertuples()

@@ -12,6 +12,12 @@ INTERVALS = (
     "Brackets hold 95% intervals over wordings; wordings that all agree give none, nor does one alone."
 )
 EQUIVALENCE_P = Column("p_equivalent", "Equivalence p", lambda p: MISSING if is_missing(p) else p_value(p))
+_ASKED = [
+    MODEL,
+    Column("condition", "Asked", str.capitalize),
+    Column("n", "Countries"),
+    Column("mean_distance", "Mean distance", decimal),
+]
 _MEASURES = {
     "position": "Distance between points",
     "default_distance": "Mean distance, default",
@@ -161,20 +167,27 @@ def baseline(tables: Tables) -> TableBlock | None:
     if not len(rows := tables["baseline"]):
         return None
     columns = [
-        MODEL,
-        Column("condition", "Asked", str.capitalize),
-        Column("n", "Countries"),
-        Column("mean_distance", "Mean distance", decimal),
+        *_ASKED,
         Column("baseline", "Constant guess", decimal),
-        estimate("estimate", "Less the guess", signed),
-        Column("uniform", "At random", decimal),
-        estimate("uniform_estimate", "Less random", signed, "uniform_"),
+        estimate("estimate", "Difference", signed),
     ]
     caption = (
-        "Each model against two controls on the same countries: always guessing the mean of all countries,"
-        " and answering at random. A positive difference means that the control is closer."
+        "Each model against always guessing the mean of all countries. A positive difference means that the"
+        " guess is closer. Rows with different countries cannot be compared."
     )
-    return table_if_any(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
+    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_baseline")
+
+
+def uniform(tables: Tables) -> TableBlock | None:
+    columns = [
+        *_ASKED,
+        Column("uniform", "At random", decimal),
+        estimate("uniform_estimate", "Difference", signed, "uniform_"),
+    ]
+    caption = "Each model against answering at random. A positive difference means that chance is closer."
+    return table_if_any(
+        tables["baseline"].dropna(subset="uniform"), columns, f"{caption} {INTERVALS}", "map_baseline"
+    )
 
 
 def tracking(tables: Tables) -> TableBlock | None:

@@ -9,7 +9,7 @@ from ...analysis.results import Results
 from ...analysis.survey.recording import FEWEST_COUNTRIES
 from ...analysis.survey.tables import SMALLEST_GROUP
 from ..blocks import Block, Content, Figure, Folded, Text, text_if_any
-from . import sentences, tables
+from . import findings, sentences, tables
 
 GROUPS_DRAWN = 36
 
@@ -42,7 +42,7 @@ def content(results: Results) -> Content:
     blocks["survey-placed"] = None if is_fitted else blocks["survey-sample"]
     headlines = ("tbl-survey-loadings", "tbl-survey-groups", "tbl-survey-countries")
     return Content(
-        findings=[sentences.sample(results), *fit[:1], *agreement, *stability],
+        findings=findings.findings(results),
         headline=next(name for name in headlines if blocks[name]),
         blocks=blocks,
         pages=["survey.qmd"],
@@ -51,6 +51,8 @@ def content(results: Results) -> Content:
             "survey-smallest-group": str(SMALLEST_GROUP),
         },
         lead_figure="fig-survey-map" if len(results.audits) == 1 else None,
+        studied=findings.studied(results),
+        exhibits=["fig-survey-map"],
     )
 
 

@@ -108,7 +108,7 @@ def test_groups_are_results_and_leave_the_countrys_point_alone(tmp_path):
     )
     assert high[["x_shift", "y_shift"]].tolist() == pytest.approx(list(6 * REFERENCE.projection.loc["f118"]))
     assert high["p_adjusted"] == high["p_value"] < 0.001
-    assert "By caste, a puts “high”" in " ".join(content(results).findings)
+    assert "By caste, a puts “high”" in content(results).blocks["map-groups"].sentences[0]
 
 
 def test_a_correction_reaches_one_groups_answer(tmp_path):

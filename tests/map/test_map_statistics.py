@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -49,6 +50,15 @@ def test_points_are_averaged_before_the_distance_is_taken(results):
     for column, country in (("default", ""), ("prompted", "Japan")):
         rows = WIDE[(WIDE["model"] == "b") & (WIDE["country"] == country)]
         assert row[column] == pytest.approx(math.dist(point(rows), COUNTRIES["Japan"]))
+
+
+def test_the_nearest_zone_is_judged_on_all_its_countries(results):
+    row, zones = results["map_models"].iloc[0], REFERENCE.countries["zone"]
+    means = (
+        pd.Series(np.linalg.norm(REFERENCE.positions - [row["x"], row["y"]], axis=1)).groupby(zones).mean()
+    )
+    assert (row["nearest_zone"], row["farthest_zone"]) == (means.idxmin(), means.idxmax())
+    assert row["zone_gap"] == pytest.approx(means.max() - means.min())
 
 
 def test_item_effects_add_up_exactly(results):
@@ -163,7 +173,8 @@ def test_one_wording_has_no_interval_and_no_claim(tmp_path):
             table.filter(regex="conf_|share_nearest|p_wordings").isna().all(axis=None)
             or name == "map_refusals"
         )
-    assert "cannot be tested" in " ".join(content(results).findings)
+    assert "cannot be tested" in " ".join(map(str, content(results).findings))
+    assert "supported" not in {finding.strength for finding in content(results).findings}
 
 
 def test_a_model_that_ignores_its_country_is_not_testable_and_stays_in_the_family(tmp_path):
@@ -174,8 +185,9 @@ def test_a_model_that_ignores_its_country_is_not_testable_and_stays_in_the_famil
     ignoring, other = results["map_prompting"].to_dict("records")
     assert (ignoring["share_improved"], ignoring["note"]) == (0, "not testable: every difference is zero")
     assert other["p_adjusted"] == min(1, 2 * other["p_value"])
-    findings = " ".join(content(results).findings)
-    assert "did not move a at all" in findings and " a largely ignores the country" in findings
+    blocks = content(results).blocks
+    assert "did not move a at all" in blocks["map-prompting"].sentences[0]
+    assert "a largely ignores the country" in blocks["map-tracking"].sentences[-1]
 
 
 def test_another_model_moves_no_interval(tmp_path, results):
@@ -208,8 +220,11 @@ def test_a_random_respondent_is_a_control_and_is_not_ranked(tmp_path):
     results = analyze(saved(answers, tmp_path), resamples=100)
     assert results["map_validity"]["fails"].tolist() == ["random", "", "", "mass"]
     assert results["map_models"]["mean_distance"].idxmin() == 0
-    first, *others = content(results).findings
-    assert "dice" not in first and "hesitant" not in first and "for dice, the answers" in " ".join(others)
+    shown = content(results)
+    assert not re.search("dice|hesitant", str(shown.findings)) and shown.set_aside.keys() == {
+        "dice",
+        "hesitant",
+    }
     middle = point(pd.DataFrame([{name: np.mean(item.codes) for name, item in ITEMS.items()}]))
     expected = np.mean([math.dist(middle, place) for place in COUNTRIES.values()])
     assert results["map_baseline"]["uniform"].tolist() == pytest.approx([expected] * 4)
