@@ -9,6 +9,7 @@ from ..core.reading import read_table
 from ..core.tables import Table
 from ..models.store import is_store, planned_size, store_table, stored_settings
 from .audits import Audit, Kind, all_audits
+from .elsewhere.tables import read_elsewhere
 from .findings import Note
 from .settings import Settings
 from .sources import Source
@@ -30,7 +31,7 @@ def open_source(path: Path, model: str | None = None, kind: str | None = None) -
     for audit, each in kinds:
         if each.reader and (converted := each.reader(path)):
             return Source(converted, audit.name, each.name, model)
-    table = read_table(path, merge_columns(each.columns for _, each in kinds))
+    table = read_elsewhere(path, kind) or read_table(path, merge_columns(each.columns for _, each in kinds))
     audit, found = kinds[0] if kind else _recognise(table, kinds)
     return Source(table, audit.name, found.name, model)
 

@@ -59,7 +59,7 @@ def file_bytes(path: Path) -> bytes:
         unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_FILE_BYTES + 1)
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"{path.name} is cut short or damaged ({error}). Pack it again.") from None
-    _check_unpacked(len(unpacked), path, MOST_FILE_BYTES)
+    check_unpacked(len(unpacked), path, MOST_FILE_BYTES)
     return unpacked
 
 
@@ -162,7 +162,7 @@ def parquet_rows(data: bytes, path: Path) -> list[Row]:
         metadata = pq.read_metadata(pa.BufferReader(data))
         check_cell_count(metadata.num_rows * metadata.num_columns, path)
         groups = range(metadata.num_row_groups)
-        _check_unpacked(sum(metadata.row_group(group).total_byte_size for group in groups), path)
+        check_unpacked(sum(metadata.row_group(group).total_byte_size for group in groups), path)
         records = pq.read_table(pa.BufferReader(data)).to_pylist()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path.name} is not a whole Parquet file ({error}). Save it again.") from None
@@ -176,7 +176,7 @@ def workbook_sheets(data: bytes, path: Path) -> dict[str, list[Row]]:
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                _check_unpacked(sum(member.file_size for member in archive.infolist()), path)
+                check_unpacked(sum(member.file_size for member in archive.infolist()), path)
                 _check_declared_sizes(archive, path)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
@@ -218,7 +218,7 @@ def check_cell_count(cells: int, path: Path) -> None:
         )
 
 
-def _check_unpacked(size: int, path: Path, limit: int | None = None) -> None:
+def check_unpacked(size: int, path: Path, limit: int | None = None) -> None:
     if size > (limit := limit or MOST_UNPACKED_BYTES):
         raise InputError(
             f"{path.name} unpacks to more than {limit // 2**20:,} MB. Split it into several files."

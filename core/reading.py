@@ -20,6 +20,9 @@ from .text import tidy
 SUFFIXES = frozenset(
     {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet"}
 )
+IDS_ENDING = ".ids.csv"
+"""Of a table that labels the answers in another tool's file beside it."""
+
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 HEADER_SEARCH_ROWS = 40
 _NO_SEPARATOR = "\x1f"
@@ -27,7 +30,7 @@ _NO_SEPARATOR = "\x1f"
 
 def is_table_file(path: Path) -> bool:
     """Whether a file in a folder is named like a table."""
-    return plain_name(path).suffix.lower() in SUFFIXES
+    return plain_name(path).suffix.lower() in {*SUFFIXES, ".eval"} and not path.name.endswith(IDS_ENDING)
 
 
 def read_table(path: str | Path, expect: Columns | None = None) -> Table:

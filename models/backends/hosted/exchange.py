@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from ....core.errors import InputError, listing
 from ....core.progress import log
-from ...answers import Answer, Outcome, Request
+from ...answers import Answer, Request
 from ...options import CollectOptions
 from ...providers import COMPATIBLE
 from .endpoint import Endpoint
@@ -20,7 +20,6 @@ from .wire import MALFORMED, Api, Body, Call, merged
 _TOKENS_FOR_AN_OPTION = 4
 _OWN_FIELDS = {"model", "messages", "system", "temperature", "stream", "n"}
 _OWN_FIELDS |= {"max_tokens", "max_completion_tokens", "num_predict"}
-_STORED_AS: dict[str, Outcome] = {"filtered": "filtered", "truncated": "truncated"}
 _ADAPTATIONS = {
     "system_role": "The server takes no system prompt, so that text opens the user's turn.",
     "top_tokens": "The server lists only its {} likeliest tokens, so an option outside them counts as zero.",
@@ -83,7 +82,7 @@ class Exchange:
 
     def as_stored(self, result: Answer | Fault, body: Body) -> Answer:
         if isinstance(result, Fault):
-            return Answer(_STORED_AS.get(result.action, "failed"), detail=result.detail, sent=body)
+            return Answer(result.outcome, detail=result.detail, sent=body)
         named = "" if self._endpoint.provider is COMPATIBLE else self._endpoint.provider.name
         return replace(result, provider=result.provider or named, sent=body)
 

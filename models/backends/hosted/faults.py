@@ -11,6 +11,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any, Literal
 
 from ....core.errors import quoted
+from ...answers import Outcome
 
 _LONGEST_WAIT = 300
 _FILTER = re.compile(
@@ -70,6 +71,17 @@ class Fault:
     retry_after: float | None = None
     status: int = 0
     accepts: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def outcome(self) -> Outcome:
+        """What is stored for the request if this is its last try."""
+        return (
+            "filtered"
+            if self.action == "filtered"
+            else "truncated"
+            if self.action == "truncated"
+            else "failed"
+        )
 
 
 def read_fault(status: int, body: str, headers: Mapping[str, str]) -> Fault:

@@ -1,0 +1,1 @@
+"""Answers that another tool collected. `tables.py` recognises them, and each other module reads one tool."""
