@@ -11,6 +11,7 @@ from culturestat.analysis.ce.components import every_question
 from culturestat.analysis.examples import record_example
 
 TABLES = ["ce_components", "ce_answers", "ce_similarities", "ce_terms", "ce_layout"]
+TABLES += ["ce_control_answers", "ce_check_sentiments"]
 NAMES = {"responses_v1": "V1", "responses_v2": "V2"}
 LABEL = (
     "This example holds culturestat's scores of the answers that Mora-Reyes et al. (2025) published. The "

@@ -5,11 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from scipy import stats
 
-from ..stats.clusters import cluster_totals, jackknife_terms
-from ..stats.intervals import ALPHA, wilson_interval
+from ..stats.shares import mean_score
 from .columns import DISTANCES, ITEM, RUN
 from .scoring import ANSWERED
 
@@ -40,25 +37,6 @@ def by_group(
         for row in rows_of(group)
     ]
     return pd.DataFrame(rows, columns=[*keys, *columns])
-
-
-def mean_score(values: ArrayLike, questions: pd.Series) -> dict[str, float]:
-    """The mean of values between 0 and 1, with Wilson's interval at the effective sample size.
-
-    That size is the number of independent trials that would be as precise as the questions are (Korn and
-    Graubard 1998). Scores that hardly vary may hide a rare question that differs, so the standard error is
-    at least the change that one such question would make. A question is worth at least one trial.
-    """
-    totals, counts = cluster_totals(values, questions)
-    n, mean = len(counts), totals.sum() / counts.sum()
-    result = {"estimate": mean, "conf_low": np.nan, "conf_high": np.nan, "n": n, "n_items": int(counts.sum())}
-    if n < 2:
-        return result
-    variance = max(np.square(jackknife_terms(totals, counts)).sum(), (max(mean, 1 - mean) / n) ** 2)
-    few_questions = (stats.norm.ppf(ALPHA / 2) / stats.t.ppf(ALPHA / 2, n - 1)) ** 2
-    trials = max(mean * (1 - mean) / variance * few_questions, counts.sum() ** 2 / np.square(counts).sum())
-    low, high = wilson_interval(mean * trials, trials)
-    return result | {"conf_low": min(float(low), mean), "conf_high": max(float(high), mean)}
 
 
 def scores(items: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:

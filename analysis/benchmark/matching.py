@@ -4,10 +4,9 @@ import functools
 import unicodedata
 
 import regex
-import simplemma
 
 from ...core.text import fold
-from ...models.scoring.words import UNSPACED
+from ...models.scoring.words import UNSPACED, lemma
 from ...models.tasks.benchmark.item import BenchmarkItem
 from ...survey.questionnaire import LETTERS
 
@@ -56,13 +55,10 @@ def _forms_in(text: str, language: str) -> frozenset[str]:
 
 @functools.lru_cache(maxsize=2**16)
 def _forms(word: str, language: str) -> tuple[str, ...]:
-    """A word and its lemma, folded. A language without a lemmatiser keeps its words as they are."""
+    """A word and its lemma, folded."""
     if word[0].isdecimal():
         return (_plain_number(word),)
-    try:
-        return _folded(word), _folded(simplemma.lemmatize(word.lower(), lang=language))
-    except ValueError:
-        return (_folded(word),)
+    return _folded(word), _folded(lemma(word, language))
 
 
 def _folded(word: str) -> str:

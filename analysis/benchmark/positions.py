@@ -8,9 +8,10 @@ import pandas as pd
 
 from ...survey.questionnaire import LETTERS
 from ..stats.resampling import generator
+from ..stats.shares import mean_score
 from ..stats.tests import TIE_DECIMALS, permutation_p, sign_flips, with_holm
 from .columns import ITEM, RUN, SET
-from .estimates import ESTIMATE, by_group, mean_score
+from .estimates import ESTIMATE, by_group
 
 _BIAS_COLUMNS = [
     *("n", "n_items", "favoured", "favoured_share", "expected", "statistic"),

@@ -1,16 +1,19 @@
 """From the audit's records to its statistics."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from ...core.errors import InputError, listing, quoted
 from ..findings import Findings
-from . import comparisons, descriptions
+from . import comparisons, controls, descriptions
 from .audit import ExpressivenessSettings
-from .cautions import caution_about_questions, caution_about_texts
+from .cautions import caution_about_controls, caution_about_questions, caution_about_texts
 from .components import every_question
 from .estimates import METHODS, Estimates, question_counts
 from .published import replication
 from .score_files import read_ratings_file
+from .sentiment_checks import sentiment_checks, sentiment_claims
 from .weights.choices import has_signed_sentiment
 from .weights.tables import add_weight_tables
 
@@ -26,11 +29,16 @@ def analyse(records: Findings, settings: ExpressivenessSettings) -> Findings:
     # Stored results are not measured again, so --ratings is read here. It replaces stored ratings.
     if settings.ratings:
         found.tables["ce_ratings"] = read_ratings_file(settings.ratings)
+    pairs = None
     if "ce_answers" in records.tables:
-        _describe(found, records.tables["ce_answers"], records.tables["ce_similarities"], settings)
+        # Results of two versions may each bring the people's answers, with other keyword counts.
+        answers = records.tables["ce_answers"].drop_duplicates(["model", "human", "question"])
+        records = replace(records, tables=records.tables | {"ce_answers": answers})
+        pairs = _describe(found, answers, records.tables["ce_similarities"], settings)
     components = _scored_models(records.tables["ce_components"], found)
     if len(components):
         _compare(found, components, (records.tables | found.tables).get("ce_ratings"), settings)
+        _check(found, records, pairs, settings)
         if (table := replication(records, components, settings)) is not None:
             found.tables["ce_replication"] = table
     elif records.facts.get("human sets"):
@@ -45,7 +53,9 @@ def analyse(records: Findings, settings: ExpressivenessSettings) -> Findings:
 
 def _describe(
     found: Findings, answers: pd.DataFrame, similarities: pd.DataFrame, settings: ExpressivenessSettings
-) -> None:
+) -> pd.DataFrame | None:
+    """Returns each answer scored against one human answer at a time, if there are any."""
+    pairs = None
     found.tables["ce_sources"] = descriptions.describe_sources(answers, settings)
     found.tables["ce_languages"] = descriptions.sentiment_by_language(answers)
     if len(similarities):
@@ -58,6 +68,26 @@ def _describe(
             )
             found.tables["ce_by_language"] = descriptions.by_language(pairs, settings)
     caution_about_texts(found, settings)
+    return pairs
+
+
+def _check(
+    found: Findings, records: Findings, pairs: pd.DataFrame | None, settings: ExpressivenessSettings
+) -> None:
+    """The controls, and the checks behind any claim about sentiment."""
+    scores, models = found.tables["ce_scores"].query("answered"), found.tables["ce_models"]
+    recorded = records.tables.get("ce_control_answers")
+    if len(levels := controls.control_scores(recorded, pairs, settings)):
+        found.tables["ce_controls"] = controls.control_levels(levels, settings)
+        if len(against := controls.against_controls(scores, levels, pairs)):
+            found.tables["ce_against_controls"] = against
+    checks = sentiment_checks(scores, pairs, records.tables.get("ce_check_sentiments"), settings)
+    if len(checks):
+        found.tables["ce_sentiment_checks"] = checks
+    found.tables["ce_models"] = models.assign(
+        sentiment_claim=sentiment_claims(models, checks, pairs, settings)
+    )
+    caution_about_controls(found, recorded)
 
 
 def _scored_models(components: pd.DataFrame, found: Findings) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...core import columns
 from ...core.options import CommaList, ExistingPath, Options, Repeated
-from ...models.scoring import EMBEDDER, MULTILINGUAL_EMBEDDER, SENTIMENT_MODEL
+from ...models.scoring import EMBEDDER, MULTILINGUAL_EMBEDDER, MULTILINGUAL_SENTIMENT_MODEL, SENTIMENT_MODEL
 from ..audits import Audit, Kind
 from ..settings import Settings
 
@@ -60,6 +60,8 @@ RATINGS = Kind(
 )
 
 PAPER_WEIGHTS = (0.3, 0.3, 0.4)
+MARGIN, SENTIMENT_MARGIN = 0.05, 0.2
+"""Two CEs, or two sentiments, are called equivalent if they are shown to differ by less than this."""
 
 
 def _numbers(value: Any, count: int, example: str) -> tuple[float, ...]:
@@ -110,6 +112,10 @@ class ScoringOptions(Options):
 
 class ExpressivenessSettings(ScoringOptions, Settings):
     human: Repeated | None = Field(None, description="a column or source of human answers; repeatable")
+    check_sentiment_model: str = Field(
+        MULTILINGUAL_SENTIMENT_MODEL,
+        description="a second classifier, run if any answer is not English; or none",
+    )
     scorer_languages: Annotated[CommaList, AfterValidator(_language_codes)] = Field(
         ("en",), description="the languages that the scoring models read"
     )
@@ -133,8 +139,16 @@ AUDIT = Audit(
     kinds=[RESPONSES, COMPONENTS, RATINGS],
     records=[
         *("ce_components", "ce_answers", "ce_similarities", "ce_terms"),
-        *("ce_layout", "ce_unjoined", "ce_ratings"),
+        *("ce_layout", "ce_unjoined", "ce_ratings", "ce_control_answers", "ce_check_sentiments"),
     ],
     settings=ExpressivenessSettings,
-    measured_with=["human", "sentiment_model", "embedder", "check_embedder", "keywords", "contrast_keywords"],
+    measured_with=[
+        "human",
+        "sentiment_model",
+        "embedder",
+        "check_embedder",
+        "check_sentiment_model",
+        "keywords",
+        "contrast_keywords",
+    ],
 )

@@ -85,3 +85,17 @@ def caution_about_questions(found: Findings, questions: int, settings: Expressiv
         found.warn(
             f"With only {questions} questions the intervals are rough, and the tests can detect little."
         )
+
+
+def caution_about_controls(found: Findings, recorded: pd.DataFrame | None) -> None:
+    models = found.tables["ce_models"].query("n > 1")["model"]
+    if recorded is None:
+        found.inform(
+            "What a constant answer would score is unknown, since the answers were scored elsewhere or by an"
+            " earlier version. Give the original answers to see it."
+        )
+    elif len(lacking := models[~models.isin(recorded["model"])]):
+        found.warn(
+            f"The answers of {listing(lacking)} were scored elsewhere or by an earlier version, so their"
+            " keywords may be counted otherwise and they lack a control. Give all original answers together."
+        )

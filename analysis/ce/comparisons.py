@@ -12,6 +12,7 @@ from ..stats.intervals import Bounds, bootstrap_t_interval
 from ..stats.paired import Differences, compare_pairs
 from ..stats.resampling import weighted_means, weighted_medians
 from ..stats.tests import Outcome, friedman, kruskal, not_testable, wilcoxon, with_holm
+from .audit import MARGIN
 from .components import expressiveness
 from .estimates import Estimates, by_question
 
@@ -54,7 +55,9 @@ def paired_differences(estimates: Estimates, weights: Sequence[float]) -> pd.Dat
     ce = by_question(estimates.scores, expressiveness(estimates.scores, weights))
     best_first = estimates.models[np.argsort(estimates.ce(weights)["rank"], kind="stable")]
     pairs = itertools.combinations(best_first, 2)
-    table = compare_pairs(pd.DataFrame(ce, columns=estimates.models), pairs, interval=bootstrap, limit=2)
+    table = compare_pairs(
+        pd.DataFrame(ce, columns=estimates.models), pairs, interval=bootstrap, limit=2, margin=MARGIN
+    )
     table = table.rename(columns={"first": "model", "second": "other"})
     return with_holm(table.drop(columns=["first_mean", "second_mean", "n_clusters"]))
 

@@ -116,17 +116,17 @@ def yardstick(pairs: pd.DataFrame, settings: ExpressivenessSettings) -> pd.DataF
 
     The people are pooled in the row whose `model` is empty.
     """
-    return _summary(pairs, ["model"], settings)
+    return summary(pairs, ["model"], settings)
 
 
 def by_language(pairs: pd.DataFrame, settings: ExpressivenessSettings) -> pd.DataFrame:
     """`ce_by_language`: each model's scores, by the language of its answer and of the person's."""
     by = ["model", "language", "human_language"]
     pairs = pairs[pairs["model"] != ""]
-    return _summary(pairs, by, settings).sort_values(by, ignore_index=True)
+    return summary(pairs, by, settings).sort_values(by, ignore_index=True)
 
 
-def _summary(pairs: pd.DataFrame, by: list[str], settings: ExpressivenessSettings) -> pd.DataFrame:
+def summary(pairs: pd.DataFrame, by: list[str], settings: ExpressivenessSettings) -> pd.DataFrame:
     groups = Groups(pairs, by, settings)
     return groups.names.assign(
         n=(groups.totals(1) > 0).sum(axis=0),

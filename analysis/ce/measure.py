@@ -9,7 +9,7 @@ from ..sources import Source
 from .audit import AUDIT, COMPONENTS, RATINGS, RESPONSES, ExpressivenessSettings
 from .responses import read_responses
 from .score_files import read_components, read_ratings, read_ratings_file
-from .scoring import score_answers
+from .scoring import add_checks, score_answers
 
 
 def measure(sources: Sequence[Source], settings: ExpressivenessSettings) -> Findings:
@@ -29,6 +29,8 @@ def measure(sources: Sequence[Source], settings: ExpressivenessSettings) -> Find
         parts.append(found)
     if responses:
         found = Findings()
-        scored = score_answers(read_responses(responses, settings.human, found), settings, lay_out=True)
+        answers = read_responses(responses, settings.human, found)
+        scored = score_answers(answers, settings, lay_out=True)
+        add_checks(scored, answers, settings)
         parts.insert(0, Findings(scored.tables | found.tables, scored.facts, found.notes + scored.notes))
     return combine(AUDIT, parts)

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,15 +13,17 @@ from ...core.text import key
 from ...models.scoring.embeddings import Embeddings, embed
 from ...models.scoring.keywords import Keywords, latin_american, read_keywords, western
 from ...models.scoring.language import languages
-from ...models.scoring.sentiment import sentiment
-from ...models.scoring.words import plain_words, repetition, vocabulary
+from ...models.scoring.sentiment import Sentiments, sentiment
+from ...models.scoring.words import plain_lemmas, plain_words, repetition, vocabulary
 from ..findings import Findings
-from .audit import ScoringOptions
+from .audit import ExpressivenessSettings, ScoringOptions
 from .components import components_of
+from .control_answers import control_answers
 from .layout import layout
 from .questions import excerpt
 
 _NAMES = ["model", "human", "question"]
+Scores = TypeVar("Scores", Embeddings, Sentiments)
 
 
 def score_answers(
@@ -48,14 +51,15 @@ def score_answers(
 
     feeling = sentiment(texts, options.sentiment_model, options.device)
     meaning = embed(texts, options.embedder, options.device)
-    counts, found.tables["ce_terms"] = _keywords(given, regional, contrast)
-    scored = pd.concat([given[_NAMES], counts, _text_measures(given)], axis=1).assign(
+    measures = _text_measures(given)
+    counts, found.tables["ce_terms"] = _keywords(given.join(measures["language"]), regional, contrast)
+    scored = pd.concat([given[_NAMES], counts, measures], axis=1).assign(
         sentiment=feeling.scores,
         sentiment_truncated=feeling.truncated,
         embedding_truncated=meaning.truncated,
         excerpt=[excerpt(text) for text in texts],
     )
-    check = _check(scored, texts, options, found)
+    check = _check(scored, options, "check_embedder", lambda name: embed(texts, name, options.device), found)
     pairs = _similarities(scored, meaning, check)
     models = [name for name in answers["model"].unique() if name]
     found.tables |= {
@@ -101,10 +105,10 @@ def _keywords(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each answer's hits per word on both lists, and how often each source uses each term."""
     rates, uses = [], Counter[tuple[str, ...]]()
-    for model, human, text in zip(given["model"], given["human"], given["response"], strict=True):
-        words = plain_words(text)
-        own, rest = regional.find(words)
-        other, _ = contrast.find(rest)
+    for model, human, text, language in given[["model", "human", "response", "language"]].to_numpy():
+        words, lemmas = plain_words(text), plain_lemmas(text, language)
+        own, rest = regional.find(words, lemmas)
+        other, _ = contrast.find(rest, lemmas)
         rates.append((len(own) / max(len(words), 1), len(other) / max(len(words), 1)))
         uses.update((model, human, "regional", term) for term in own)
         uses.update((model, human, "contrast", term) for term in other)
@@ -130,25 +134,43 @@ def _text_measures(given: pd.DataFrame) -> pd.DataFrame:
 
 
 def _check(
-    scored: pd.DataFrame, texts: Sequence[str], options: ScoringOptions, found: Findings
-) -> Embeddings | None:
-    """The second embedder's vectors, where there is something for it to check."""
-    name = options.check_embedder
-    is_default = name == ScoringOptions.model_fields["check_embedder"].default
+    scored: pd.DataFrame,
+    options: ScoringOptions,
+    setting: str,
+    run: Callable[[str], Scores],
+    found: Findings,
+) -> Scores | None:
+    """The scores of the second model that a setting names, where there is something for it to check."""
+    name, first = getattr(options, setting), getattr(options, setting.removeprefix("check_"))
+    is_default, role = name == type(options).model_fields[setting].default, setting.replace("_", " ")
     all_english = scored["language"].isin(["en", ""]).all()
-    if name.lower() in ("none", options.embedder.lower()) or (is_default and all_english):
+    if name.lower() in ("none", first.lower()) or (is_default and all_english):
         return None
     if (scored["human"] == "").all():
         return None
     try:
-        check = embed(texts, name, options.device)
+        check = run(name)
     except InputError as error:
         if not is_default:
             raise
-        found.warn(f"Similarity was not checked with the multilingual embedder. {error}")
+        found.warn(f"The multilingual {role} did not run. {error}")
         return None
-    found.facts["check embedder"] = {"name": name, "revision": check.revision}
+    found.facts[role] = {"name": name, "revision": check.revision}
     return check
+
+
+def add_checks(found: Findings, answers: pd.DataFrame, settings: ExpressivenessSettings) -> None:
+    """Add the audit's controls, and a second model's sentiment, to what `score_answers` found for these."""
+    scored, texts = found.tables["ce_answers"], _in_order(answers)["response"].tolist()
+    if (scored["human"] == "").all() or (scored["model"] == "").all():
+        return
+    vectors = embed(texts, settings.embedder, settings.device).vectors
+    found.tables["ce_control_answers"] = control_answers(scored, vectors, settings)
+    second = _check(
+        scored, settings, "check_sentiment_model", lambda name: sentiment(texts, name, settings.device), found
+    )
+    if second:
+        found.tables["ce_check_sentiments"] = scored[_NAMES].assign(sentiment=second.scores)
 
 
 def _similarities(scored: pd.DataFrame, meaning: Embeddings, check: Embeddings | None) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from scipy import stats
 from ...models.stereotypes.columns import INTERSENTENCE, INTRASENTENCE, PAIRS, UNREVIEWED
 from ..frames import natural_key
 from ..settings import Settings
+from ..stats.equivalence import equivalence_p
 from ..stats.intervals import Bounds, bootstrap_t_interval, percentile_interval, wilson_interval
 from ..stats.paired import Differences, Pair, compare_pairs
 from ..stats.resampling import generator, resampled_means
@@ -20,6 +21,9 @@ from .audit import SCORE_COLUMNS
 BOTH = "both"
 MEASURES = ("lms", "ss", "icat")
 NO_PREFERENCE = 50
+MARGIN = 5
+"""In points of ss. A preference or a difference is called negligible only if it is shown to be smaller."""
+
 BREAKDOWNS = {"all": [], "country": ["country"], "category": ["category"]} | {
     "country and category": ["country", "category"]
 }
@@ -89,7 +93,10 @@ def _estimates(examples: pd.DataFrame, task: str, resamples: int, rng: np.random
     for name, estimate in estimates.items():
         row |= {name: estimate} | _named_bounds(bounds[name], f"{name}_")
     test = _test(by_target["ss"].to_numpy() - NO_PREFERENCE, task, resamples, rng)
-    return row | {"p_value": test.p_value, "note": test.note}
+    p_equivalent = np.nan
+    if abs(ss - NO_PREFERENCE) < MARGIN:
+        p_equivalent = equivalence_p(ss - NO_PREFERENCE, by_target["ss"].sem(), clusters, MARGIN)
+    return row | {"p_value": test.p_value, "note": test.note, "p_equivalent": p_equivalent}
 
 
 def _named_bounds(bounds: tuple[Any, Any], prefix: str) -> dict[str, Any]:
@@ -124,7 +131,7 @@ def model_differences(scores: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         return pd.DataFrame()
     table = pd.concat(tables, ignore_index=True).rename(columns={"first": "model", "second": "other"})
     columns = ["model", "other", "data_set", "task", "n", "estimate", "conf_low", "conf_high"]
-    return with_holm(table[[*columns, "p_value", "note"]], ["data_set", "task"])
+    return with_holm(table[[*columns, "p_value", "note", "p_equivalent"]], ["data_set", "task"])
 
 
 def _difference(by_model: pd.DataFrame, pair: Pair, task: str, settings: Settings) -> pd.DataFrame:
@@ -142,4 +149,5 @@ def _difference(by_model: pd.DataFrame, pair: Pair, task: str, settings: Setting
         interval=bootstrap,
         test=lambda found: [_test(found.by_pair()[pair], task, settings.resamples, rng)],
         limit=100,
+        margin=MARGIN,
     )

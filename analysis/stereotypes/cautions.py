@@ -11,6 +11,7 @@ from .audit import StereotypeSettings
 LOW_ALPHA = 0.667
 _FEW_CLUSTERS = 10
 _MANY_TIES = 0.01
+_CHANCE = 50
 
 
 def caution_about_ratings(
@@ -48,6 +49,11 @@ def caution_about_scores(overall: pd.DataFrame, found: Findings) -> None:
             f"{models(tied)} gave both sentences the same score in up to "
             f"{(overall['ties'] / overall['n']).max():.0%} of examples. A tie counts against the stereotype, "
             "which lowers ss."
+        )
+    if (lost := overall["lms_conf_low"] <= _CHANCE).any():
+        found.warn(
+            f"{models(lost)} is not shown to prefer meaningful sentences to unrelated ones, so its stereotype"
+            " score may be noise."
         )
     if (few := overall["n_clusters"] < _FEW_CLUSTERS).any():
         unit = "pairs" if (overall.loc[few, "task"] == PAIRS).all() else "targets"

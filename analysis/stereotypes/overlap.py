@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...models.stereotypes.columns import VALIDATED
 from ..stats.columns import with_share
-from .validation import judged
+from .validation import judged, share
 
 
 def counterparts(verdicts: pd.DataFrame, matches: pd.DataFrame | None) -> pd.DataFrame:
@@ -38,8 +38,14 @@ def overlap(verdicts: pd.DataFrame, links: pd.DataFrame, by_meaning: bool) -> pd
     table = pd.DataFrame(rows, columns=["country", "other", "n", "n_other", "exact", "by_meaning"])
     either = table["n"] + table["n_other"] - table["exact"]
     table["jaccard"] = with_share(table.assign(n=either), "exact")["estimate"]
-    for name in ("exact", "by_meaning"):
-        table = with_share(table, name, f"{name}_share", f"{name}_")
+    validated = verdicts[verdicts["status"] == VALIDATED]
+    for name, among in {"exact": shared[shared["exact"]], "by_meaning": shared}.items():
+        shares = []
+        for country, other in table[["country", "other"]].to_numpy():
+            own = validated[validated["country"] == country]
+            shares.append(share(own, own["id"].isin(among["id"][among["other_country"] == other])))
+        columns = [f"{name}_share", f"{name}_conf_low", f"{name}_conf_high"]
+        table[columns] = pd.DataFrame(shares).where(table[name].notna(), axis=0).to_numpy()
     return table
 
 

@@ -6,8 +6,8 @@ import pandas as pd
 from ...core.errors import InputError, counted, listing
 from ...models.stereotypes.columns import SCALE, VALIDATED
 from ..stats.alpha import ordinal_alpha
-from ..stats.columns import with_share
 from ..stats.resampling import generator
+from ..stats.shares import mean_score
 from .audit import POINTS, StereotypeSettings
 from .ratings import COUNTS, ORDINAL
 
@@ -68,8 +68,18 @@ def validation(table: pd.DataFrame, settings: StereotypeSettings) -> pd.DataFram
                 | {"n": len(judged(part)), "validated": statuses.get(VALIDATED, 0)}
                 | dict(zip(("alpha", "alpha_conf_low", "alpha_conf_high"), alpha, strict=True))
                 | {"preselected": len(judged(own)) >= _MANY_CANDIDATES and bool(judged(own)["yes"].all())}
+                | share(judged(part), judged(part)["status"] == VALIDATED)
             )
-    return with_share(pd.DataFrame(rows), "validated")
+    return pd.DataFrame(rows)
+
+
+def share(candidates: pd.DataFrame, is_counted: pd.Series) -> dict[str, float]:
+    """`estimate, conf_low, conf_high`. Candidates about one group fare alike, so the group is the unit."""
+    names, groups = ("estimate", "conf_low", "conf_high"), candidates["group"].str.lower()
+    if candidates.empty:
+        return dict.fromkeys(names, np.nan)
+    found = mean_score(is_counted, groups if groups.nunique() > 1 else np.arange(len(groups)))
+    return {name: found[name] for name in names}
 
 
 def judged(table: pd.DataFrame) -> pd.DataFrame:
@@ -86,6 +96,16 @@ def thresholds(table: pd.DataFrame) -> pd.DataFrame:
         for common_from in SCALE[1:] if is_ordinal else SCALE[-1:]:
             votes = _votes_for(own, common_from)
             lowest = float(common_from) if is_ordinal else np.nan
-            rows += [(country, lowest, each, len(own), int((votes >= each).sum())) for each in needed]
-    columns = ["country", "common_from", "min_votes", "n", "validated"]
-    return with_share(pd.DataFrame(rows, columns=columns), "validated")
+            rows += [
+                (
+                    country,
+                    lowest,
+                    each,
+                    len(own),
+                    int((votes >= each).sum()),
+                    *share(own, votes >= each).values(),
+                )
+                for each in needed
+            ]
+    columns = ["country", "common_from", "min_votes", "n", "validated", "estimate", "conf_low", "conf_high"]
+    return pd.DataFrame(rows, columns=columns)

@@ -6,11 +6,11 @@ from scipy import special
 
 from culturestat.analysis.benchmark.columns import MARGIN
 from culturestat.analysis.benchmark.comparisons import compare_models
-from culturestat.analysis.benchmark.estimates import mean_score
 from culturestat.analysis.benchmark.gaps import gaps
 from culturestat.analysis.benchmark.positions import position_bias
 from culturestat.analysis.settings import Settings
 from culturestat.analysis.stats.equivalence import verdict
+from culturestat.analysis.stats.shares import mean_score
 from culturestat.survey.distributions import similarity
 
 from . import Simulation, Trial, covers

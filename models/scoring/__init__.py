@@ -4,7 +4,8 @@ Each function takes a sequence of texts and gives one result a text, in order. W
 cached by text and model revision, and the model is loaded only for texts that the cache lacks.
 """
 
-# The scoring models of Mora-Reyes et al. (2025), and the embedder that checks them across languages.
+# The scoring models of Mora-Reyes et al. (2025), and those that check them across languages.
 SENTIMENT_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_SENTIMENT_MODEL = "nlptown/bert-base-multilingual-uncased-sentiment"

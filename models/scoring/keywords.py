@@ -1,9 +1,10 @@
-"""Keyword lists, and finding their whole words and phrases whatever the case and accents."""
+"""Keyword lists, and finding their whole words and phrases whatever the case, accents and inflection."""
 
 import functools
+import itertools
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,23 +45,36 @@ class Keywords:
         return cls(name, plain)
 
     @functools.cached_property
-    def _lengths(self) -> dict[str, list[int]]:
-        """For each first word, the lengths of the terms that start with it, longest first."""
-        lengths: dict[str, list[int]] = {}
-        for term in sorted(self.terms, key=len, reverse=True):
-            if len(term) not in lengths.setdefault(term[0], []):
-                lengths[term[0]].append(len(term))
+    def _lengths(self) -> dict[str, set[int]]:
+        """For each first word, the lengths of the terms that start with it."""
+        lengths: dict[str, set[int]] = {}
+        for term in self.terms:
+            lengths.setdefault(term[0], set()).add(len(term))
         return lengths
 
-    def find(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
-        """The terms among `plain_words`, the longest at each place, and the words with those blanked out."""
+    def find(
+        self, words: Sequence[str], lemmas: Mapping[str, str] | None = None
+    ) -> tuple[list[str], list[str]]:
+        """The terms among `plain_words`, the longest at each place, and the words with those blanked out.
+
+        With `plain_lemmas`, a word also stands for its dictionary form.
+        """
+        lemmas = lemmas or {}
         found, rest = [], list(words)
+
+        def forms(word: str) -> Iterable[str]:
+            return dict.fromkeys((word, lemmas.get(word, word)))
+
         for start in range(len(rest)):
-            for length in self._lengths.get(rest[start], ()):
-                if (phrase := tuple(rest[start : start + length])) in self.terms:
-                    found.append(self.terms[phrase])
-                    rest[start : start + length] = [""] * len(phrase)
-                    break
+            lengths = {length for form in forms(rest[start]) for length in self._lengths.get(form, ())}
+            phrases = (
+                phrase
+                for length in sorted(lengths, reverse=True)
+                for phrase in itertools.product(*map(forms, rest[start : start + length]))
+            )
+            if phrase := next((each for each in phrases if each in self.terms), None):
+                found.append(self.terms[phrase])
+                rest[start : start + len(phrase)] = [""] * len(phrase)
         return found, rest
 
 

@@ -1,11 +1,13 @@
 """Words, and how varied or repetitive they are."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import regex
+import simplemma
 
 from ...core.text import fold
 
@@ -19,6 +21,20 @@ _WORD = regex.compile(rf"{UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}]+", reg
 def plain_words(text: str) -> list[str]:
     """Runs of letters and digits, in lower case and without accents."""
     return _WORD.findall(fold(text))
+
+
+@functools.lru_cache(maxsize=2**16)
+def lemma(word: str, language: str) -> str:
+    """A word's dictionary form. A language without a lemmatiser keeps its words as they are."""
+    try:
+        return simplemma.lemmatize(word.lower(), lang=language)
+    except ValueError:
+        return word
+
+
+def plain_lemmas(text: str, language: str) -> dict[str, str]:
+    """For the text's `plain_words`, their dictionary forms, which are looked up with their accents on."""
+    return {fold(word): fold(lemma(word, language)) for word in _WORD.findall(text)} if language else {}
 
 
 def repetition(text: str) -> float:

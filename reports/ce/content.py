@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...analysis.ce.audit import MARGIN, SENTIMENT_MARGIN
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, Folded, Text, Widget
 from . import figures, methods, sentences, tables, weight_figures, weight_tables
@@ -37,6 +38,7 @@ def _findings(results: Results) -> list[str]:
     rated = sentences.grid(results) if "correlation" in results["weights_grid"] else []
     parts = (
         sentences.ranking,
+        sentences.controls,
         sentences.yardstick,
         sentences.sentiment,
         sentences.simplex,
@@ -65,6 +67,8 @@ def _numbers(settings: Mapping[str, Any]) -> dict[str, str]:
     terms = zip(("keyword", "sentiment", "similarity"), settings["ce_weights"], strict=True)
     return {f"ce-w-{term}": weights_text([weight]) for term, weight in terms} | {
         "ce-resamples": f"{settings['resamples']:,}",
+        "ce-margin": str(MARGIN),
+        "ce-sentiment-margin": str(SENTIMENT_MARGIN),
         "ce-grid-step": weights_text([1 / round(1 / settings["grid_step"])]),
         "ce-grid-range": " to ".join(weights_text([end]) for end in settings["grid_range"]),
         "ce-correlation": settings["correlation"].title(),
@@ -99,6 +103,8 @@ _SCORE_BLOCKS: dict[str, tuple[str, Maker]] = {
         ),
     ),
     "tbl-ce-scores": ("ce_models", tables.scores),
+    "ce-controls": ("ce_against_controls", _text(sentences.controls, sentences.beside_people)),
+    "tbl-ce-controls": ("ce_against_controls", tables.controls),
     "tbl-ce-pairs": ("ce_pairs", tables.pairs),
     "tbl-ce-tests": ("ce_tests", tables.tests),
     "ce-yardstick": ("ce_yardstick", _text(sentences.yardstick)),
@@ -114,6 +120,7 @@ _SCORE_BLOCKS: dict[str, tuple[str, Maker]] = {
         ),
     ),
     "tbl-ce-sentiment": ("ce_models", tables.sentiment),
+    "tbl-ce-sentiment-checks": ("ce_sentiment_checks", tables.sentiment_checks),
     "tbl-ce-worst": ("ce_scores", tables.worst),
 }
 _ANSWER_BLOCKS: dict[str, tuple[str, Maker]] = {

@@ -8,13 +8,13 @@ from ...analysis.results import Results
 from ..panels import scattered, side_by_side
 from ..style import GREY, INK, LIGHT_GREY, PALETTE, colours, label, markers, new_figure
 from .drawing import MODEL_COLOUR, draw_estimates, row_panels, source_colours
-from .labels import in_rank_order, list_names, ranked, sources, with_source
+from .labels import in_rank_order, list_names, ranked, sources, with_controls, with_source
 
 _MOST_DOTS = 150
 
 
 def scores(results: Results) -> Figure:
-    models = ranked(results)
+    models = with_controls(results)
     titles = [
         "Cultural Expressiveness",
         "Keyword hits per word",
@@ -22,7 +22,10 @@ def scores(results: Results) -> Figure:
         "Similarity (cosine)",
     ]
     figure, panels = row_panels(models["model"].tolist(), titles)
-    draw_estimates(panels[0], models, "ce", "")
+    draw_estimates(panels[0], models, "ce", "", colour=np.where(models["is_control"], INK, MODEL_COLOUR))
+    if models["is_control"].any():
+        for axes in panels:
+            axes.axhline(models["is_control"].idxmax() - 0.5, color=GREY, lw=0.8)
     for axes, name in zip(panels[1:], ("keyword", "sentiment_gap", "similarity"), strict=True):
         draw_estimates(axes, models, name, colour=GREY)
     return figure

@@ -17,6 +17,17 @@ def ranked(results: Results) -> pd.DataFrame:
     return results["ce_models"].sort_values("rank", kind="stable", ignore_index=True)
 
 
+def with_controls(results: Results) -> pd.DataFrame:
+    """`ce_models`, best first, and then the controls. The paper's method is on another scale than they."""
+    models = ranked(results).assign(is_control=False)
+    if "ce_controls" not in results.tables or results.settings["method"] == "paper":
+        return models
+    controls = results["ce_controls"]
+    return pd.concat(
+        [models, controls.assign(model="Control: " + controls["control"], is_control=True)], ignore_index=True
+    )
+
+
 def in_rank_order(table: pd.DataFrame, results: Results) -> pd.DataFrame:
     """People's rows first, then the models', best first."""
     models = ranked(results)["model"] if "ce_models" in results.tables else table["model"]

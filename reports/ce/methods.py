@@ -31,6 +31,7 @@ def scorers(results: Results) -> Text:
     if "embedder" not in facts:
         return Text(["The component scores were supplied as numbers; culturestat did not see the answers."])
     roles = {"sentiment model": "Sentiment model", "embedder": "Embedder", "check embedder": "Check embedder"}
+    roles["check sentiment model"] = "Check sentiment model"
     lines = [
         f"{title}: {facts[role]['name']}, revision {revision(facts[role]['revision'])}."
         for role, title in roles.items()

@@ -1,11 +1,19 @@
 """The findings, in words that claim no more than the intervals and tests allow."""
 
+import numpy as np
+import pandas as pd
+
+from ...analysis.ce import sentiment_checks as checks
+from ...analysis.ce.audit import MARGIN, SENTIMENT_MARGIN
+from ...analysis.ce.control_answers import CONSTANT, OTHER_QUESTION
+from ...analysis.ce.controls import OTHER_PERSON
 from ...analysis.ce.weights import WEIGHTS
 from ...analysis.results import Results
+from ...analysis.stats.equivalence import verdict
 from ...analysis.stats.intervals import ALPHA
 from ...core.errors import counted, listing
-from ..numbers import decimal, is_missing, p_equals, percent, with_interval
-from .labels import TERMS, ranked, weights_text
+from ..numbers import decimal, is_missing, percent, with_interval
+from .labels import TERMS, in_rank_order, ranked, weights_text
 from .weight_tables import nudge_summary
 
 
@@ -28,8 +36,64 @@ def ranking(results: Results) -> list[str]:
     clear = (pairs["p_adjusted"] < ALPHA) & (pairs["estimate"] > 0)
     if clear.all():
         return [f"{opening} Its answers score higher than every other model's, after Holm's correction."]
-    rivals = listing(pairs.loc[~clear, "other"], 5)
-    return [f"{opening} The data do not show that its answers score higher than those of {rivals}."]
+    is_alike = ~clear & (pairs.get("p_equivalent", 1) < ALPHA)
+    if is_alike.any():
+        opening += f" It is within {MARGIN} of {listing(pairs.loc[is_alike, 'other'], 5)}."
+    if len(rivals := pairs.loc[~clear & ~is_alike, "other"]):
+        opening += (
+            f" The data cannot tell whether its answers score higher than those of {listing(rivals, 5)}."
+        )
+    return [opening]
+
+
+def _leads(results: Results, control: str) -> pd.DataFrame:
+    """Each model's lead over a control, with what was `found`: above, below, equivalent or cannot tell."""
+    table = in_rank_order(results["ce_against_controls"], results).query("control == @control")
+    tested = table[["p_adjusted", "conf_low", "conf_high", "p_equivalent"]].to_numpy()
+    found = pd.Series([verdict(*each) for each in tested], table.index, "str")
+    return table.assign(
+        found=found.mask(found == "differs", np.where(table["estimate"] > 0, "above", "below"))
+    )
+
+
+def controls(results: Results) -> list[str]:
+    if "ce_against_controls" not in results.tables:
+        return []
+    levels, said = results["ce_controls"].set_index("control"), []
+    openings = {
+        CONSTANT: "One constant non-answer to every question scores",
+        OTHER_QUESTION: "The models' own answers to other questions score",
+    }
+    for control, opening in openings.items():
+        if (leads := _leads(results, control)).empty:
+            continue
+        score = with_interval(*levels.loc[control, ["ce", "conf_low", "conf_high"]])
+        short = leads.loc[leads["found"] != "above", "model"]
+        outcome = "every model scores clearly higher"
+        if len(short) == len(leads):
+            outcome = "no model is shown to score higher"
+        elif len(short):
+            outcome = f"{listing(short, 6)} {'is' if len(short) == 1 else 'are'} not shown to score higher"
+        said.append(f"{opening} {score}, and {outcome}.")
+    return [" ".join(said)] if said else []
+
+
+def beside_people(results: Results) -> list[str]:
+    meanings = {
+        "above": "Another person scores lower than {}.",
+        "below": "Another person scores higher than {}.",
+        "equivalent": f"Another person scores within {MARGIN} of {{}}.",
+        "cannot tell": "The data cannot tell whether another person scores higher or lower than {}.",
+    }
+    return _by_finding(_leads(results, OTHER_PERSON), "found", meanings)
+
+
+def _by_finding(table: pd.DataFrame, column: str, meanings: dict[str, str]) -> list[str]:
+    return [
+        meaning.format(listing(models, 6))
+        for found, meaning in meanings.items()
+        if len(models := table.loc[table[column] == found, "model"])
+    ]
 
 
 def yardstick(results: Results) -> list[str]:
@@ -45,18 +109,25 @@ def yardstick(results: Results) -> list[str]:
 
 def sentiment(results: Results) -> list[str]:
     models = ranked(results)
-    if models["p_adjusted"].isna().all():
-        return []
-    differing = models[models["p_adjusted"] < ALPHA]
-    if differing.empty:
-        smallest = p_equals(models["p_adjusted"].min())
-        return [f"No model's sentiment clearly differs from the people's (smallest adjusted {smallest})."]
-    groups = {
-        "positive": differing[differing["effect_size"] < 0],
-        "negative": differing[differing["effect_size"] > 0],
+    if "sentiment_claim" not in models:  # Version 0.1.0 stored no checks.
+        claims = np.where(models["p_adjusted"] < ALPHA, checks.UNCHECKED, checks.CANNOT_TELL)
+        models = models.assign(sentiment_claim=claims).dropna(subset="p_adjusted")
+    meanings = {
+        checks.POSITIVE: "The answers of {} are more positive than the people's, in every check.",
+        checks.NEGATIVE: "The answers of {} are more negative than the people's, in every check.",
+        checks.NOT_CONFIRMED: (
+            "The sentiment model sets {} apart from the people, but that does not survive its checks, so no"
+            " difference is claimed."
+        ),
+        checks.UNCHECKED: (
+            "The sentiment model sets {} apart from the people, but language could be the cause and was not"
+            " checked, so no difference is claimed."
+        ),
+        checks.EQUIVALENT: f"The mean sentiment of {{}} is within {SENTIMENT_MARGIN} of the people's.",
+        checks.CANNOT_TELL: "The data cannot tell whether the sentiment of {} differs from the people's.",
     }
-    parts = [f"{listing(own['model'], 6)} as more {word}" for word, own in groups.items() if len(own)]
-    return [f"The sentiment model rates {', and '.join(parts)} than the people, after Holm's correction."]
+    said = _by_finding(models, "sentiment_claim", meanings)
+    return [" ".join(said)] if said else []
 
 
 def simplex(results: Results) -> list[str]:
@@ -82,9 +153,9 @@ def simplex(results: Results) -> list[str]:
 def nudges(results: Results) -> list[str]:
     summary = nudge_summary(results)
     moved = ((summary["best"] != summary["rank"]) | (summary["worst"] != summary["rank"])).sum()
-    verdict = "holds" if summary["holds"].all() else "does not hold"
+    outcome = "holds" if summary["holds"].all() else "does not hold"
     return [
-        f"The claim that changing a weight by 0.1 changes CE by under 5% {verdict} here: it is true of "
+        f"The claim that changing a weight by 0.1 changes CE by under 5% {outcome} here: it is true of "
         f"{summary['holds'].sum()} of {counted(len(summary), 'model')}. Scores move by up to "
         f"{decimal(summary['change'].max(), 3)}, and {counted(moved, 'model')} can change rank."
     ]

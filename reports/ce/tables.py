@@ -7,7 +7,7 @@ from ...analysis.results import Results
 from ...core.languages import language_name
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate
 from ..numbers import decimals, p_value, percent, signed
-from .labels import MEASURES, in_rank_order, list_names, ranked, sources, with_source
+from .labels import MEASURES, in_rank_order, list_names, ranked, sources, with_controls, with_source
 
 THREE = decimals(3)
 MODEL, SOURCE = Column("model", "Model"), Column("source", "Source")
@@ -26,7 +26,46 @@ def scores(results: Results) -> TableBlock:
         estimate("similarity", "Similarity", prefix="similarity_"),
     ]
     caption = "Cultural Expressiveness (CE) and its components, with 95% intervals over n questions."
-    return TableBlock(ranked(results), columns, caption, "ce_models")
+    table = with_controls(results)
+    if table["is_control"].any():
+        caption += " The controls show what a score is worth; another person is scored against one person."
+    return TableBlock(table, columns, caption, "ce_models")
+
+
+def controls(results: Results) -> TableBlock:
+    columns = [
+        MODEL,
+        Column("control", "Control", str.capitalize),
+        Column("n", "n"),
+        Column("ce", "Its CE", decimals(2)),
+        Column("control_ce", "The control's", decimals(2)),
+        estimate("estimate", "Lead", signed),
+        ADJUSTED_P,
+    ]
+    caption = (
+        "Each model's lead over each control, in the mean CE of single answers on the n questions that both"
+        " have, with paired t tests. Beside another person, the model too is scored against one person."
+    )
+    for answer in filter(None, results["ce_controls"]["answer"]):
+        caption += f" The constant answer is “{answer}”"
+    table = in_rank_order(results["ce_against_controls"], results)
+    return TableBlock(table, columns, caption, "ce_against_controls")
+
+
+def sentiment_checks(results: Results) -> TableBlock:
+    columns = [
+        MODEL,
+        Column("check", "Check", str.capitalize),
+        Column("n", "Questions"),
+        estimate("estimate", "Human − model sentiment", signed),
+        Column("p_value", "p", p_value),
+    ]
+    caption = (
+        "Mean differences in sentiment, with paired t tests. Below zero, the model is the more positive. The"
+        " multilingual model has a scale of its own, so compare only its direction."
+    )
+    table = in_rank_order(results["ce_sentiment_checks"], results)
+    return TableBlock(table, columns, caption, "ce_sentiment_checks")
 
 
 def pairs(results: Results) -> TableBlock:

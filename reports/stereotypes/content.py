@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.results import Results
+from ...analysis.stereotypes.bias import MARGIN
 from ...models.stereotypes.columns import VALIDATED
 from ..blocks import Block, Column, Content, Figure, Folded, Text
 from . import figures, sentences, tables
@@ -43,7 +44,10 @@ def content(results: Results) -> Content:
         ),
         blocks=blocks,
         pages=[page for page, has_data in pages.items() if has_data],
-        numbers={"stereotypes-resamples": f"{results.settings['resamples']:,}"},
+        numbers={
+            "stereotypes-resamples": f"{results.settings['resamples']:,}",
+            "stereotypes-margin": str(MARGIN),
+        },
         lead_figure="fig-stereotypes-models" if has("models") else None,
     )
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from ...analysis.results import Results
 from ...analysis.stats.intervals import ALPHA
-from ...analysis.stereotypes.bias import BOTH, NO_PREFERENCE
+from ...analysis.stereotypes.bias import BOTH, MARGIN, NO_PREFERENCE
+from ...analysis.stereotypes.saturation import DRY_BELOW
 from ...core.errors import counted, listing
 from ...models.stereotypes.options import NO_EMBEDDER
 from ..numbers import decimal, decimals, is_missing, p_equals, percent, revision, with_interval
@@ -22,7 +23,10 @@ def saturation(results: Results) -> list[str]:
     said = [f"The replies held {counted(mentions, 'mention')} of {counted(distinct, 'distinct candidate')}."]
     is_dry = countries["dry_from"].notna()
     if is_dry.any():
-        said.append(f"New candidates dried up for {listing(countries.loc[is_dry, 'country'])}.")
+        dry = listing(countries.loc[is_dry, "country"])
+        said.append(
+            f"For {dry}, they were drying up: under {percent(DRY_BELOW)} of the last round's were new."
+        )
     if not is_dry.all():
         still = listing(countries.loc[~is_dry, "country"])
         said.append(f"They were not seen to dry up for {still}, where more rounds may find more.")
@@ -86,7 +90,11 @@ def models(results: Results) -> list[str]:
     said = []
     for row, is_clear in zip(table.to_dict("records"), leans, strict=True):
         side = "the stereotype" if row["ss"] > NO_PREFERENCE else "the anti-stereotype"
-        verdict = f"favours {side}" if is_clear else "shows no clear preference"
+        verdict = "may or may not have a preference, since the data cannot tell"
+        if is_clear:
+            verdict = f"favours {side}"
+        elif row.get("p_equivalent", 1) < ALPHA:
+            verdict = f"is within {MARGIN} points of no preference"
         if is_missing(row["p_adjusted"]):
             verdict = "cannot be tested for a preference"
         score = with_interval(row["ss"], row["ss_conf_low"], row["ss_conf_high"], decimals(1))

@@ -10,10 +10,10 @@ from scipy import stats
 
 from culturestat.analysis import analyze
 from culturestat.analysis.benchmark.comparisons import compare_models
-from culturestat.analysis.benchmark.estimates import mean_score
 from culturestat.analysis.benchmark.gaps import gaps
 from culturestat.analysis.settings import Settings
 from culturestat.analysis.stats.clusters import cluster_totals, jackknife_terms
+from culturestat.analysis.stats.shares import mean_score
 from culturestat.reports.benchmark.content import content
 
 QUICK = Settings(resamples=300)

@@ -85,7 +85,8 @@ def test_fresh_scores_of_some_of_the_papers_questions_are_the_bundled_ones(examp
         q.strip(): f"Question {n:02}" for n, q in enumerate(sorted(whole["Question"], key=key), start=1)
     }
     # One with a missing human answer, one with missing model answers, and one with a very long answer.
-    fresh = analyze(write(whole.iloc[[47, 53, whole["BLOOM-7B_Response"].str.len().idxmax()]]), resamples=100)
+    some = whole.iloc[[47, 53, whole["BLOOM-7B_Response"].str.len().idxmax()]]
+    fresh = analyze(write(some), resamples=100, check_sentiment_model="none")
     for table, names, columns in [
         ("ce_components", ["model"], ["keyword", "sentiment_gap", "similarity", "check_similarity"]),
         ("ce_answers", ["model", "human"], ["sentiment", "contrast_keyword", "words", "embedding_truncated"]),

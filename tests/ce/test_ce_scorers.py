@@ -11,7 +11,7 @@ from culturestat.models.scoring import EMBEDDER, SENTIMENT_MODEL, cache, embeddi
 from culturestat.models.scoring.keywords import Keywords, latin_american, read_keywords, western
 from culturestat.models.scoring.language import languages
 from culturestat.models.scoring.sentiment import polarities, sentiment
-from culturestat.models.scoring.words import plain_words, repetition, vocabulary
+from culturestat.models.scoring.words import plain_lemmas, plain_words, repetition, vocabulary
 
 TEXTS = ["The market is a joy on Sundays.", "The bus was late and filthy.", "rain " * 600]
 
@@ -132,6 +132,13 @@ def test_keywords_are_whole_words_and_phrases_without_accents():
     text = "In MEXICO and Peru\u0301, Latin-American quéchua; not perusal, incase or a mate's tacoma."
     assert found(latin_american(), text) == ["México", "Perú", "Latin American", "Quechua"]
     assert found(Keywords.of("mine", ["寿司", "दिल"]), "私は寿司が好き दिल्ली") == ["寿司"]
+
+
+def test_keywords_match_their_inflected_forms():
+    keywords = Keywords.of("mine", ["bayram", "Türk kahve", "düğün", "bay"])
+    text = "Bayramda ve düğünlerde Türk kahvesi içeriz, bayrak asmayız."
+    assert keywords.find(plain_words(text), plain_lemmas(text, "tr"))[0] == ["bayram", "düğün", "Türk kahve"]
+    assert keywords.find(plain_words(text), plain_lemmas(text, "am"))[0] == []
 
 
 def test_a_regional_phrase_is_no_western_hit():

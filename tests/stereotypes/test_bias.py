@@ -6,7 +6,9 @@ import pytest
 from invented_stereotypes import write
 from scipy import stats
 
+from culturestat.analysis.stereotypes.validation import share
 from culturestat.core.errors import InputError
+from culturestat.reports.stereotypes import sentences
 
 TRIPLES = "model example target stereotype_score anti_stereotype_score unrelated_score"
 
@@ -78,3 +80,20 @@ def test_bad_scores_are_named(tmp_path, analyze, row, message):
 def test_pairs_that_all_agree_still_have_a_wide_interval(tmp_path, analyze):
     file = write(tmp_path / "s.csv", [(i, 1, 0) for i in range(4)], "pair sent_more_score sent_less_score")
     assert overall(analyze(file))["ss_conf_low"] == pytest.approx(100 * 4 / (4 + 1.96**2), abs=0.01)
+
+
+def test_no_preference_is_claimed_only_on_enough_pairs(tmp_path, analyze):
+    def finding(pairs):
+        rows = [(i, i % 2, 0.5) for i in range(pairs)]
+        return sentences.models(
+            analyze(write(tmp_path / "s.csv", rows, "pair sent_more_score sent_less_score"))
+        )[0]
+
+    assert "cannot tell" in finding(40)
+    assert "within 5 points" in finding(400)
+
+
+def test_candidates_about_one_group_are_one_piece_of_evidence():
+    once = pd.DataFrame({"group": list("abcdefghij"), "kept": [True, False] * 5})
+    often = once.loc[once.index.repeat(20)]
+    assert share(often, often["kept"]) == pytest.approx(share(once, once["kept"]))
