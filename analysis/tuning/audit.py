@@ -23,7 +23,7 @@ AUDIT = Audit(
     kinds=[],
     records=[
         *("tuning_scores", "tuning_similarities", "tuning_losses", "tuning_curve"),
-        *("tuning_texts", "tuning_human", "tuning_codes"),
+        *("tuning_texts", "tuning_human", "tuning_codes", "tuning_validation"),
     ],
     settings=TuningSettings,
 )

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ from ...models.backends import display_name
 from ...models.loading import ModelFiles, locate_model
 from ...models.options import CollectOptions, LocalOptions
 from ...models.store import digest
-from ...models.tuning.options import Recipe
+from ...models.tuning.options import AdapterOptions, Recipe
 from ...models.tuning.processes import is_main_process, process_count, training_device
 from ...models.tuning.splits import TrainingRun, plan_runs
 from ...models.tuning.workspace import check_output, open_workspace
@@ -26,6 +26,7 @@ from .options import TuneOptions
 if TYPE_CHECKING:
     from ...models.tuning.experiment import Experiment
 
+T = TypeVar("T", bound=AdapterOptions)
 _FIXED = {*Recipe.model_fields, "dtype", "four_bit", "seed", "seeds", "temperature", "max_tokens"}
 
 
@@ -49,8 +50,8 @@ def prepare(data: Path, folder: Path, options: TuneOptions) -> Iterator[Prepared
     training = read_training_data(data, options.human, found)
     test = read_test_data(options.test, options.human, found) if options.test else None
     runs = plan_runs(training.questions, test.questions if test else [], options)
-    files = _locate_base(options)
-    options = _on_this_device(options)
+    files = locate_base(options)
+    options = on_this_device(options)
 
     from ...models.tuning.experiment import Experiment, encode_answers
 
@@ -63,19 +64,24 @@ def prepare(data: Path, folder: Path, options: TuneOptions) -> Iterator[Prepared
         "processes": process_count(),
         "answers": digest(answers.to_numpy().tolist()),
         "split": digest([[run.train, run.test] for run in runs]),
+        "try_rates": list(options.try_rates) or None,
     }
     name = display_name(CollectOptions(model=options.model, name=options.name))
     found.facts["experiments"] = {name: _description(files, runs, training.answers, options)}
     with open_workspace(folder, plan) as workspace:
         experiment = Experiment(files, options, examples, runs, workspace)
-        # Said now as well as at the end, while it is still cheap to stop.
-        for note in found.notes if is_main_process() else ():
-            if note.level == "warning":
-                log.warning("%s", note.text)
+        warn_early(found)
         yield Prepared(name, experiment, options, found, [part.entry for part in parts])
 
 
-def _locate_base(options: TuneOptions) -> ModelFiles:
+def warn_early(found: Findings) -> None:
+    """Warnings are given now as well as at the end, while it is still cheap to stop."""
+    for note in found.notes if is_main_process() else ():
+        if note.level == "warning":
+            log.warning("%s", note.text)
+
+
+def locate_base(options: AdapterOptions) -> ModelFiles:
     if not CollectOptions(model=options.model).can.has_weights:
         raise InputError(f"{options.model} is a hosted model. Tuning needs one that runs on this machine.")
     files = locate_model(options.model, LocalOptions(revision=options.revision))
@@ -84,7 +90,7 @@ def _locate_base(options: TuneOptions) -> ModelFiles:
     return files
 
 
-def _on_this_device(options: TuneOptions) -> TuneOptions:
+def on_this_device(options: T) -> T:
     """With the device and the precision settled, so that training and asking use the same."""
     device = training_device(options.device)
     usual = "float16" if device.startswith("cuda") else "float32"
@@ -111,21 +117,28 @@ def _note_limits(
         )
 
 
-def _description(
-    files: ModelFiles, runs: list[TrainingRun], answers: pd.DataFrame, options: TuneOptions
-) -> dict[str, Any]:
-    """What the report says about the experiment. It names no folder, since results get published."""
+def describe_base(files: ModelFiles, options: AdapterOptions) -> dict[str, Any]:
+    """What the report says about the base model. It names no folder, since results get published."""
     is_folder = files.base.revision.startswith("sha256:")
     return {
         "base": files.base.folder.resolve().name if is_folder else files.name,
         "base revision": files.base.revision,
+        "device": options.device.partition(":")[0],
+        "processes": process_count(),
+    }
+
+
+def _description(
+    files: ModelFiles, runs: list[TrainingRun], answers: pd.DataFrame, options: TuneOptions
+) -> dict[str, Any]:
+    return describe_base(files, options) | {
         "design": "folds" if options.folds else "test" if options.test else "split",
         "folds": options.folds,
+        "validation_share": options.validation_share,
+        "try_rates": list(options.try_rates),
         "questions": int(answers["question"].nunique()),
         "answers": len(answers),
         "adapter questions": len(runs[0].train),
         "test questions": len({question for run in runs for question in run.test}),
-        "device": options.device.partition(":")[0],
-        "processes": process_count(),
         **options.model_dump(mode="json", include=_FIXED),
     }

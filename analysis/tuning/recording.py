@@ -37,11 +37,13 @@ def record(prepared: Prepared) -> Findings:
         "tuning_losses": losses,
         "tuning_curve": experiment.curves(),
     }
+    if options.validation_share:
+        tables["tuning_validation"] = experiment.validation()
     if options.map:
         tables["tuning_codes"] = _map_codes(experiment.asker.values(experiment.adapter))
     description = prepared.found.facts["experiments"][prepared.name] | scored.facts
     return Findings(
-        {name: _named(table, prepared.name) for name, table in tables.items()},
+        {name: with_model(table, prepared.name) for name, table in tables.items()},
         {"experiments": {prepared.name: description}},
         [*prepared.found.notes, *scored.notes],
     )
@@ -110,6 +112,6 @@ def _map_codes(table: Table) -> pd.DataFrame:
     return codes.assign(option_mass=mass).reset_index().rename_axis(columns=None)
 
 
-def _named(table: pd.DataFrame, model: str) -> pd.DataFrame:
+def with_model(table: pd.DataFrame, model: str) -> pd.DataFrame:
     named = table.assign(model=pd.Series(model, table.index, dtype="str"))
     return named[["model", *table.columns]].reset_index(drop=True)

@@ -13,15 +13,15 @@ from ..ledger import Ledger
 from ..options import CollectOptions
 from ..store import store_table
 from ..store_writer import open_store
-from ..tasks import Task, questions, values
-from .options import TrainingOptions
+from ..tasks import Task, questionnaire, questions, values
+from .options import AdapterOptions
 
 
 @dataclass(frozen=True)
 class Asker:
     """Answers are kept in `folder`, so an interrupted comparison resumes. No adapter means the base model."""
 
-    options: TrainingOptions
+    options: AdapterOptions
     folder: Path
 
     def answers(self, adapter: Path | None, name: str, seed: int, asked: Sequence[str]) -> list[Answer]:
@@ -37,6 +37,11 @@ class Asker:
             options = values.ValuesOptions(**self._loading(each, name), readout=("probabilities",))
             self._in_session(values.TASK, options, lambda session: values.TASK.run(session, session.options))
         return store_table(self._store(values.TASK))[1]
+
+    def ask_all(self, adapter: Path | None, name: str, requests: Sequence[Request]) -> list[Answer]:
+        """For requests of the questionnaire task."""
+        options = CollectOptions(**self._loading(adapter, name))
+        return self._in_session(questionnaire.TASK, options, lambda session: session.ask(requests))
 
     def _loading(self, adapter: Path | None, name: str) -> dict[str, Any]:
         shared = self.options.model_dump(include={"model", "revision", "device", "dtype", "four_bit"})

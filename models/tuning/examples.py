@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from accelerate.utils import send_to_device
 
 from ...core.errors import InputError, quoted
 from ..prompts import PromptFormat, answer_tokens, format_prompt
@@ -83,9 +84,7 @@ def held_out_losses(model: Any, examples: Sequence[Example]) -> list[float]:
     collate, losses = Collator(model), []
     with torch.inference_mode():
         for example in examples:
-            batch = {
-                n: v.to(model.device) if torch.is_tensor(v) else v for n, v in collate([example]).items()
-            }
+            batch = send_to_device(collate([example]), model.device)
             labels = batch.pop("labels")
             losses.append(token_losses(model(**batch, use_cache=False).logits, labels).mean().item())
     return losses

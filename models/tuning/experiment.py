@@ -1,9 +1,7 @@
 """Training every adapter of a plan, and measuring each beside the base model."""
 
-import contextlib
-import gc
-import json
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,26 +9,16 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.errors import InputError, counted
-from ...core.files import write_atomically
-from ...core.progress import log
+from ...core.errors import counted
 from ...core.text import tidy
 from .. import loading
-from ..cpu_kernels import speed_up_frozen_layers
-from ..options import LocalOptions
+from .adapters import Adapters, freeing_memory, longest_text
 from .asking import Asker
-from .examples import Example, encode_example, held_out_losses
-from .lora import save_adapter
-from .options import TrainingOptions
-from .processes import is_main_process, leave_group
-from .splits import TrainingRun
-from .training import train
-from .workspace import CURVE, finish_run
-
-_LESS_MEMORY = (
-    "Try --batch-size 1 with a higher --accumulation, --gradient-checkpointing, --four-bit, "
-    "--dtype bfloat16, a lower --max-length or a smaller model."
-)
+from .examples import encode_example
+from .options import VALIDATION_LOSS, TrainingOptions
+from .processes import leave_group
+from .splits import ALL_DATA, TrainingRun
+from .training import Lesson
 
 
 def encode_answers(
@@ -39,10 +27,7 @@ def encode_answers(
     """The rows of `human, question, response`, each with its `example`."""
     tokenizer = loading.load_tokenizer(files)
     loading.choose_prompt_format(files, tokenizer, options.prompt_format)
-    config = json.loads((files.base.folder / "config.json").read_bytes())
-    longest = min(
-        options.max_length, config.get("max_position_embeddings") or config.get("n_positions") or 2**31
-    )
+    longest = longest_text(files, options)
     pairs = zip(answers["question"], answers["response"], strict=True)
     examples = [encode_example(tokenizer, options.format, *pair, longest) for pair in pairs]
     return answers.assign(example=pd.Series(examples, answers.index, dtype=object))
@@ -59,31 +44,59 @@ class Experiment:
     folder: Path
 
     def train_all(self) -> None:
+        for run in self._searches:
+            for rate in self.options.try_rates:
+                self._train(run, _trial_name(run, rate), rate, f"Trying a learning rate of {rate:g}")
+            self._adapters.copy(_trial_name(run, self._rate(run)), run.name)
         for number, run in enumerate(self.runs, start=1):
-            if not (self.folder / run.name / CURVE).exists():
-                with _explaining_shortage(), _freeing_memory():
-                    self._train(run, number)
+            if run not in self._searches:
+                self._train(run, run.name, self._rate(run), f"Training adapter {number} of {len(self.runs)}")
         leave_group()
 
-    def _train(self, run: TrainingRun, number: int) -> None:
-        examples, folder = self.rows_of(run.train)["example"].tolist(), self.folder / run.name
-        if is_main_process():
-            log.info(
-                "Training adapter %d of %d on %s.", number, len(self.runs), counted(len(examples), "answer")
+    def _train(self, run: TrainingRun, name: str, rate: float, opening: str) -> None:
+        examples, validation = (
+            self.rows_of(part)["example"].tolist() for part in (run.train, run.validation)
+        )
+        lesson = functools.partial(Lesson.of_answers, examples, validation)
+        announcement = f"{opening} on {counted(len(examples), 'answer')}."
+        self._adapters.at_rate(rate).train(name, run.seed, lesson, announcement)
+
+    @property
+    def _searches(self) -> list[TrainingRun]:
+        """The runs in which each of the rates is tried: the first seed's, in every fold."""
+        return [run for run in self._tested if self.options.try_rates and run.seed == self.options.seed]
+
+    def _rate(self, run: TrainingRun) -> float:
+        """A fold's rate is chosen within it, since another fold may validate on this one's test questions."""
+        searches = [each for each in self._searches if run.fold in (each.fold, ALL_DATA)]
+
+        def loss(rate: float) -> float:
+            return sum(
+                self._adapters.curve(_trial_name(each, rate))[VALIDATION_LOSS].min() for each in searches
             )
-        model, curve = train(self._load(), examples, self.options, run.seed, folder)
-        if is_main_process():
-            save_adapter(model, folder, self.files, self.options.format)
-            finish_run(folder, curve)
+
+        return min(self.options.try_rates, key=loss, default=self.options.learning_rate)
 
     def curves(self) -> pd.DataFrame:
         """`seed, fold, step, epoch, loss, learning_rate`."""
-        rows = [
-            {"seed": run.seed, "fold": run.fold, **update}
-            for run in self.runs
-            for update in json.loads((self.folder / run.name / CURVE).read_bytes())
+        curves = [self._adapters.curve(run.name).assign(seed=run.seed, fold=run.fold) for run in self.runs]
+        return pd.concat(curves, ignore_index=True)[
+            ["seed", "fold", "step", "epoch", "loss", "learning_rate"]
         ]
-        return pd.DataFrame(rows)
+
+    def validation(self) -> pd.DataFrame:
+        """`seed, fold, rate, epoch, validation_loss, kept`: all that was tried, and what was chosen."""
+        parts = []
+        for run in self.runs:
+            tried = {rate: _trial_name(run, rate) for rate in self.options.try_rates if run in self._searches}
+            own = pd.concat(
+                self._adapters.curve(name)
+                .dropna(subset=VALIDATION_LOSS)
+                .assign(seed=run.seed, fold=run.fold, rate=rate)
+                for rate, name in (tried or {self._rate(run): run.name}).items()
+            )
+            parts.append(own.assign(kept=own[VALIDATION_LOSS].rank(method="first") == 1))
+        return pd.concat(parts, ignore_index=True)[["seed", "fold", "rate", "epoch", VALIDATION_LOSS, "kept"]]
 
     def losses(self) -> pd.DataFrame:
         """`seed, fold, question, human, tokens, base, tuned`: the loss on each held-out human answer."""
@@ -93,7 +106,7 @@ class Experiment:
         for run in self._tested:
             rows = self.rows_of(run.test)
             tokens = pd.Series([len(example.answer) for example in rows["example"]], rows.index, dtype=int)
-            tuned = self._losses(self.folder / run.name, rows)
+            tuned = self._losses(run.name, rows)
             parts.append(
                 rows.assign(seed=run.seed, fold=run.fold, tokens=tokens, base=base[rows.index], tuned=tuned)
             )
@@ -105,11 +118,11 @@ class Experiment:
         """`seed, fold, question, stage, response, outcome`: both models' held-out answers."""
         rows = []
         for seed in dict.fromkeys(run.seed for run in self._tested):
-            with _freeing_memory():
+            with freeing_memory():
                 replies = self.asker.answers(None, f"seed-{seed}-base", seed, self._test_questions)
             base = dict(zip(self._test_questions, replies, strict=True))
             for run in (run for run in self._tested if run.seed == seed):
-                with _freeing_memory():
+                with freeing_memory():
                     tuned = self.asker.answers(self.folder / run.name, run.name, seed, run.test)
                 rows += [
                     (seed, run.fold, question, stage, tidy(answer.reply), answer.outcome)
@@ -138,42 +151,13 @@ class Experiment:
     def _test_questions(self) -> list[str]:
         return sorted({question for run in self.runs for question in run.test})
 
-    def _load(self, adapter: Path | None = None) -> loading.LoadedModel:
-        chosen = self.options.model_dump(include={"revision", "device", "dtype", "four_bit"})
-        options = LocalOptions(**chosen, adapter=str(adapter) if adapter else None)
-        return loading.load_model(self.options.model if adapter else self.files, options)
+    @property
+    def _adapters(self) -> Adapters:
+        return Adapters(self.files, self.options, self.folder)
 
-    def _frozen(self, adapter: Path | None) -> Any:
-        model = self._load(adapter).model.requires_grad_(False)
-        speed_up_frozen_layers(model)
-        return model
-
-    def _losses(self, adapter: Path | None, rows: pd.DataFrame) -> "pd.Series[Any]":
-        path = adapter / "losses.json" if adapter else self.folder / "base-losses.json"
-        if not path.exists():
-            examples: list[Example] = rows["example"].tolist()
-            with _explaining_shortage(), _freeing_memory():
-                losses = held_out_losses(self._frozen(adapter), examples) if examples else []
-            write_atomically(path, json.dumps(losses))
-        return pd.Series(json.loads(path.read_bytes()), rows.index, dtype=float)
+    def _losses(self, name: str | None, rows: pd.DataFrame) -> "pd.Series[Any]":
+        return pd.Series(self._adapters.losses(name, rows["example"].tolist()), rows.index, dtype=float)
 
 
-@contextlib.contextmanager
-def _freeing_memory() -> Iterator[None]:
-    """A model refers to itself, so it would otherwise still be in memory when the next one loads."""
-    yield
-    gc.collect()
-
-
-@contextlib.contextmanager
-def _explaining_shortage() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"A checkpoint cannot be used ({error}). See to that, and run again to resume."
-        ) from None
-    except (RuntimeError, MemoryError) as error:
-        if not loading.is_out_of_memory(error):
-            raise
-        raise InputError(f"Memory ran out while tuning. {_LESS_MEMORY}") from None
+def _trial_name(run: TrainingRun, rate: float) -> str:
+    return f"{run.name}-rate-{rate}"

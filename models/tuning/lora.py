@@ -1,6 +1,8 @@
 """Adding LoRA matrices to a model, and saving them as a standard peft adapter."""
 
 import json
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +17,22 @@ from ..prompts import PromptFormat, save_prompt_format
 from .options import Recipe
 
 
-def target_modules(model: Any, requested: tuple[str, ...] | None) -> list[str]:
+def decoder_layers(model: Any) -> Any:
+    """The stack of blocks that a text passes through."""
+    return max(
+        (each for each in model.get_decoder().modules() if isinstance(each, torch.nn.ModuleList)), key=len
+    )
+
+
+def target_modules(model: Any, requested: tuple[str, ...] | None, top_layers: int | None = None) -> list[str]:
     """The layers to adapt. BLOOM and GPT-2 compute queries, keys and values in one layer, so it is that."""
-    head = model.get_output_embeddings()
-    layers = [
-        n for n, m in model.named_modules() if isinstance(m, torch.nn.Linear | Conv1D) and m is not head
-    ]
+    # A model that also sees or hears has further layers, often of the same names, which no text reaches.
+    adapted = decoder_layers(model)[-top_layers:] if top_layers else model.get_decoder()
+    decoder = set(adapted.modules()) - {model.get_output_embeddings()}
+    modules = dict(model.named_modules())
+    layers = [n for n, m in modules.items() if isinstance(m, torch.nn.Linear | Conv1D) and m in decoder]
     known = sorted({name.rpartition(".")[2] for name in layers})
-    if requested == ("all-linear",):
-        return known
-    targets = requested or USUAL_TARGETS.get(model.config.model_type)
+    targets = known if requested == ("all-linear",) else requested or _usual_targets(model, layers)
     if not targets:
         raise InputError(
             f"The query and value projections of a {model.config.model_type} model are not known. "
@@ -32,12 +40,25 @@ def target_modules(model: Any, requested: tuple[str, ...] | None) -> list[str]:
         )
     # peft passes over a misspelt name in silence, so long as another one matches.
     for target in targets:
-        if not any(f".{name}".endswith(f".{target}") for name in layers):
+        if not _ending_in([target], layers):
             raise InputError(
                 f"--target-modules: the model has no layer {quoted(target)}.{did_you_mean(target, known)} "
                 f"Its layers are {listing(known, 20)}."
             )
-    return sorted(targets)
+    chosen = _ending_in(targets, layers)
+    return sorted(targets if chosen == _ending_in(targets, modules) else chosen)
+
+
+def _usual_targets(model: Any, layers: Sequence[str]) -> Sequence[str]:
+    """peft's choice for this kind of model, or for its text part. That may be a regular expression."""
+    kinds = (model.config.model_type, model.config.get_text_config().model_type)
+    usual = next((USUAL_TARGETS[kind] for kind in kinds if kind in USUAL_TARGETS), ())
+    return [name for name in layers if re.fullmatch(usual, name)] if isinstance(usual, str) else usual
+
+
+def _ending_in(targets: Sequence[str], names: Iterable[str]) -> list[str]:
+    endings = tuple(f".{target}" for target in targets)
+    return [name for name in names if f".{name}".endswith(endings)]
 
 
 def add_lora(model: Any, recipe: Recipe, seed: int) -> Any:
@@ -47,7 +68,7 @@ def add_lora(model: Any, recipe: Recipe, seed: int) -> Any:
         r=recipe.rank,
         lora_alpha=recipe.alpha,
         lora_dropout=recipe.dropout,
-        target_modules=target_modules(model, recipe.target_modules),
+        target_modules=target_modules(model, recipe.target_modules, recipe.top_layers),
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in model.modules()),
     )
     torch.manual_seed(seed)

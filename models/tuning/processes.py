@@ -26,12 +26,19 @@ def training_device(requested: str) -> str:
     return f"cuda:{max(local_rank, 0)}" if device.startswith("cuda") else device
 
 
-def leave_group() -> None:
-    """Wait for the other processes and part from them, so that the main one can go on alone."""
+def wait_for_others() -> None:
     import torch.distributed as distributed
 
     if distributed.is_available() and distributed.is_initialized():
         distributed.barrier()
+
+
+def leave_group() -> None:
+    """Wait for the other processes and part from them, so that the main one can go on alone."""
+    import torch.distributed as distributed
+
+    wait_for_others()
+    if distributed.is_available() and distributed.is_initialized():
         distributed.destroy_process_group()
 
 

@@ -1,7 +1,7 @@
 """Which questions each adapter is trained on, and which it is tested on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,7 @@ class TrainingRun:
     fold: int
     train: tuple[str, ...]
     test: tuple[str, ...]
+    validation: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -44,13 +45,26 @@ def plan_runs(
         for seed in range(options.seed, options.seed + options.seeds)
         for fold, test in enumerate(map(set, held_out), start=1)
     ]
+    if options.folds:
+        runs.insert(0, TrainingRun(options.seed, ALL_DATA, tuple(questions), ()))
+    if options.validation_share:
+        runs = [_with_validation(run, options) for run in runs]
     if (fewest := min(len(run.train) for run in runs)) < FEWEST_QUESTIONS:
         raise InputError(
             f"There are too few examples: of {counted(len(questions), 'answered question')}, {fewest} would"
             f" be left to train on, and tuning needs at least {FEWEST_QUESTIONS}. Add more, or hold out"
             " fewer."
         )
-    return [TrainingRun(options.seed, ALL_DATA, tuple(questions), ()), *runs] if options.folds else runs
+    return runs
+
+
+def _with_validation(run: TrainingRun, options: ComparisonOptions) -> TrainingRun:
+    """Validation questions come out of the training questions, so that the test never chooses anything."""
+    split = options.model_copy(update={"folds": None, "test_share": options.validation_share})
+    (chosen,) = _held_out(run.train, split)
+    return replace(
+        run, train=tuple(q for q in run.train if q not in chosen), validation=tuple(sorted(chosen))
+    )
 
 
 def _held_out(questions: Sequence[str], options: ComparisonOptions) -> list[list[str]]:

@@ -1,23 +1,30 @@
 """Training one adapter with transformers' Trainer, from its last checkpoint if it has one."""
 
+import functools
 import json
 import math
-from collections.abc import Sequence
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import peft
+import torch
 import transformers
 
 from ...core.errors import InputError
 from ...core.progress import log, progress
 from ..cpu_kernels import speed_up_frozen_layers
 from ..loading import LoadedModel
-from .examples import Collator, Example, answer_loss
+from .examples import Collator, Example, answer_loss, held_out_losses
+from .frozen_layers import remembering_frozen_layers
 from .lora import add_lora
-from .options import TrainingOptions
+from .options import VALIDATION_LOSS, AdapterOptions
 from .processes import process_count
+from .validation import Validation
 
+_CURVE = ("step", "epoch", "loss", "learning_rate", VALIDATION_LOSS)
 _SCHEDULES = {"linear": "linear", "cosine": "cosine", "constant": "constant_with_warmup"}
 # transformers is renaming this setting.
 _CHECKPOINTING = next(
@@ -27,10 +34,35 @@ _CHECKPOINTING = next(
 )
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """What an adapter is taught.
+
+    Attributes:
+        examples: One epoch's. If they vary from epoch to epoch, they have an `epoch` that is kept up to date.
+        collator: Given the model, gives the function that makes a batch of examples.
+        trainer: The Trainer that knows the loss.
+        validation_loss: A model's loss on examples that are neither trained on nor tested.
+    """
+
+    examples: Any
+    collator: Callable[[Any], Any]
+    trainer: Callable[..., Any]
+    validation_loss: Callable[[Any], float] | None = None
+
+    @classmethod
+    def of_answers(cls, examples: Sequence[Example], validation: Sequence[Example] = ()) -> "Lesson":
+        def validation_loss(model: Any) -> float:
+            return statistics.fmean(held_out_losses(model, validation))
+
+        trainer = functools.partial(transformers.Trainer, compute_loss_func=answer_loss)
+        return cls(list(examples), Collator, trainer, validation_loss if validation else None)
+
+
 def train(
-    base: LoadedModel, examples: Sequence[Example], options: TrainingOptions, seed: int, folder: Path
+    base: LoadedModel, lesson: Lesson, options: AdapterOptions, seed: int, folder: Path
 ) -> tuple[Any, list[dict[str, float]]]:
-    """The peft model, and the `step, epoch, loss, learning_rate` of each update.
+    """The peft model, and the `step, epoch, loss, learning_rate` of each update, with any `validation_loss`.
 
     Checkpoints go in `folder`. `base.model` gains the adapter, so it serves for one call only.
     """
@@ -40,24 +72,37 @@ def train(
     model = add_lora(model, options, seed)
     if base.dtype == "float32":
         speed_up_frozen_layers(model)
-    trainer = transformers.Trainer(
+    callbacks = [_Progress(folder.name, base.dtype)]
+    if hasattr(lesson.examples, "epoch"):
+        callbacks.append(_Epochs(lesson.examples))
+    if lesson.validation_loss:
+        callbacks.append(Validation(lesson.validation_loss, folder))
+    trainer = lesson.trainer(
         model=model,
         args=_arguments(options, base, seed, folder),
-        train_dataset=list(examples),
-        data_collator=Collator(model),
-        compute_loss_func=answer_loss,
-        callbacks=[_Progress(folder.name, base.dtype)],
+        train_dataset=lesson.examples,
+        data_collator=lesson.collator(model),
+        callbacks=callbacks,
+        optimizer_cls_and_kwargs=_muon(options) if options.optimizer == "muon" else None,
     )
     trainer.remove_callback(transformers.PrinterCallback)
     if (checkpoint := last_checkpoint(folder)) and trainer.is_world_process_zero():
         log.info("Resuming %s from %s.", folder.name, checkpoint.name)
-    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
-    updates = [entry for entry in trainer.state.log_history if "loss" in entry]
-    curve = [{name: entry[name] for name in ("step", "epoch", "loss", "learning_rate")} for entry in updates]
-    return trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval(), curve
+    with remembering_frozen_layers(model, options.top_layers):
+        trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    curve: dict[int, dict[str, float]] = {}
+    for entry in trainer.state.log_history:
+        if "loss" in entry or VALIDATION_LOSS in entry:
+            curve.setdefault(entry["step"], {}).update({n: entry[n] for n in _CURVE if n in entry})
+    return trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval(), list(curve.values())
 
 
-def _arguments(options: TrainingOptions, base: LoadedModel, seed: int, folder: Path) -> Any:
+def _muon(options: AdapterOptions) -> tuple[Any, dict[str, Any]]:
+    """With its steps scaled to the size of AdamW's, so that a learning rate means the same for both."""
+    return torch.optim.Muon, {"lr": options.learning_rate, "adjust_lr_fn": "match_rms_adamw"}
+
+
+def _arguments(options: AdapterOptions, base: LoadedModel, seed: int, folder: Path) -> Any:
     recompute = options.gradient_checkpointing
     arguments = transformers.TrainingArguments(
         output_dir=str(folder),
@@ -101,6 +146,14 @@ def last_checkpoint(folder: Path) -> Path | None:
         except (ValueError, KeyError):
             continue
     return whole[max(whole)] if whole else None
+
+
+class _Epochs(transformers.TrainerCallback):
+    def __init__(self, examples: Any) -> None:
+        self._examples = examples
+
+    def on_epoch_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._examples.epoch = int(state.epoch or 0)
 
 
 class _Progress(transformers.TrainerCallback):

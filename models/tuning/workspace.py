@@ -22,6 +22,8 @@ ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors", PROMPT_FORM
 CURVE = "curve.json"
 """Written last in a run's folder, so it marks the run as finished."""
 
+BEST = "best-epochs"
+
 _PLAN = "plan.json"
 
 
@@ -69,6 +71,7 @@ def open_workspace(folder: Path, plan: dict[str, Any]) -> Iterator[Path]:
 
 
 def _check_same(earlier: dict[str, Any], plan: dict[str, Any], folder: Path) -> None:
+    earlier = {"optimizer": "adamw"} | earlier  # The first plans had no choice of it.
     for name, value in plan.items():
         if earlier.get(name) != value:
             raise InputError(
@@ -79,5 +82,5 @@ def _check_same(earlier: dict[str, Any], plan: dict[str, Any], folder: Path) -> 
 
 def finish_run(folder: Path, curve: list[dict[str, float]]) -> None:
     write_atomically(folder / CURVE, json.dumps(curve))
-    for checkpoint in folder.glob("checkpoint-[0-9]*"):
+    for checkpoint in [*folder.glob("checkpoint-[0-9]*"), folder / BEST]:
         shutil.rmtree(checkpoint, ignore_errors=True)

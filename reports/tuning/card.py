@@ -1,11 +1,12 @@
 """The adapter's model card."""
 
 import re
+from typing import Any
 
 import yaml
 
 from ...analysis.results import Results
-from ..blocks import TableBlock
+from ..blocks import Content, TableBlock
 from . import sentences
 from .content import content
 from .labels import experiments
@@ -29,9 +30,21 @@ _LIMITS = (
 
 
 def model_card(results: Results) -> str:
-    """Markdown, under the front matter that the Hugging Face hub reads."""
     ((name, facts),) = experiments(results).items()
-    found = content(results)
+    texts = sentences.design(name, facts), sentences.recipe(name, facts)
+    return card(results, facts, content(results), *texts, _LIMITS)
+
+
+def card(
+    results: Results,
+    facts: dict[str, Any],
+    found: Content,
+    design: str,
+    recipe: str,
+    limits: str,
+    use: str = "",
+) -> str:
+    """Markdown, under the front matter that the Hugging Face hub reads. `limits` and `use` are Markdown."""
     metadata = {"library_name": "peft", "pipeline_tag": "text-generation", "tags": ["lora", "culturestat"]}
     if not facts["base revision"].startswith("sha256:"):
         metadata["base_model"] = facts["base"]
@@ -40,14 +53,14 @@ def model_card(results: Results) -> str:
     parts = [
         f"---\n{yaml.safe_dump(metadata)}---",
         f"# A LoRA adapter for {_escape(facts['base'])}",
-        _escape(sentences.design(name, facts)),
+        _escape(design),
         *("## Results", _bullets([*map(str, found.findings), *results.warnings])),
         _markdown_table(headline) if isinstance(headline, TableBlock) else "",
-        *("## Training", _escape(sentences.recipe(name, facts)), f"Data: {'; '.join(files)}."),
-        *("## Use", _USE),
-        *("## Limits", _LIMITS),
+        *("## Training", _escape(recipe), f"Data: {'; '.join(files)}."),
+        *("## Use", use, _USE),
+        *("## Limits", limits),
     ]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _bullets(texts: list[str]) -> str:

@@ -15,6 +15,7 @@ _TABLES = {
     "tbl-tuning-checks": tables.checks,
     "tbl-tuning-languages": tables.languages,
     "tbl-tuning-seeds": tables.seeds,
+    "tbl-tuning-validation": tables.validation,
     "tbl-tuning-shift": tables.shift,
     "tbl-tuning-zones": tables.zones,
     "tbl-tuning-answers": tables.answers,

@@ -119,7 +119,7 @@ def design(model: str, facts: dict[str, Any]) -> str:
     how = {
         "folds": (
             f"The questions were dealt into {facts['folds']} folds, and each was answered by an adapter that"
-            " had not seen its fold. The saved adapter was then trained on all the questions, so it was not"
+            " had not seen its fold. The saved adapter was then trained on all the folds, so it was not"
             " itself tested."
         ),
         "split": (
@@ -136,19 +136,45 @@ def design(model: str, facts: dict[str, Any]) -> str:
     return f"{name} was tuned on {data}. {how} {seeds}."
 
 
-def recipe(model: str, facts: dict[str, Any]) -> str:
+def training(model: str, facts: dict[str, Any]) -> str:
+    """How an adapter was trained, whatever it was taught."""
     batch = facts["batch_size"] * facts["accumulation"] * facts["processes"]
     layers = listing(facts["target_modules"] or ["the query and value projections"], 20)
-    prompt = "its chat template" if facts["prompt_format"] == "chat" else f"the prompt “{facts['template']}”"
-    precision = facts["dtype"] + " with the base weights in 4-bit NF4" * facts["four_bit"]
+    layers = "all linear layers" if layers == "all-linear" else layers
+    if facts.get("top_layers"):
+        layers += f" of the last {counted(facts['top_layers'], 'block')}"
+    precision = (
+        f"{facts['dtype']} with the base weights in 4-bit NF4" if facts["four_bit"] else facts["dtype"]
+    )
+    optimizer = "Muon" if facts.get("optimizer") == "muon" else "AdamW"
+    rates = " or ".join(map(general, facts.get("try_rates") or [facts["learning_rate"]]))
     return (
         f"The base of {model} was {facts['base']}, revision {revision(facts['base revision'])}. LoRA had rank"
         f" {facts['rank']}, α = {general(facts['alpha'])} and dropout {general(facts['dropout'])}, on"
         f" {layers}. Training ran for {general(facts['epochs'])} epochs with {counted(batch, 'example')} to"
-        f" an update, in {precision} on {_DEVICES.get(facts['device'], facts['device'])}. AdamW had a"
-        f" learning rate of {general(facts['learning_rate'])} ({facts['schedule']} after"
+        f" an update, in {precision} on {_DEVICES.get(facts['device'], facts['device'])}. {optimizer} had a"
+        f" learning rate of {rates} ({facts['schedule']} after"
         f" {counted(facts['warmup_steps'], 'warm-up step')}) and weight decay"
-        f" {general(facts['weight_decay'])}. Examples had at most {facts['max_length']:,} tokens. Both models"
+        f" {general(facts['weight_decay'])}. Examples had at most {facts['max_length']:,} tokens."
+    )
+
+
+def _validation(facts: dict[str, Any]) -> str:
+    if not facts.get("validation_share"):
+        return ""
+    text = (
+        f" Of each adapter's training questions, {percent(facts['validation_share'])} were set aside for"
+        " validation, and the epoch with the lowest loss on them was kept."
+    )
+    if facts["try_rates"]:
+        text += " The rate was chosen on them too, with the first seed and within each fold."
+    return text
+
+
+def recipe(model: str, facts: dict[str, Any]) -> str:
+    prompt = "its chat template" if facts["prompt_format"] == "chat" else f"the prompt “{facts['template']}”"
+    return (
+        f"{training(model, facts)}{_validation(facts)} Both models"
         f" were asked with {prompt}, at temperature {general(facts['temperature'])}, for at most"
         f" {facts['max_tokens']:,} new tokens. Answers were scored with {facts['sentiment model']['name']},"
         f" {facts['embedder']['name']} and the keyword list “{facts['keywords']['name']}”."

@@ -7,10 +7,11 @@ import pandas as pd
 from ...analysis.results import Results
 from ...core.languages import language_name
 from ...core.text import shortened
+from ...models.tuning.splits import ALL_DATA
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
-from ..numbers import p_value, percent, signed
+from ..numbers import decimals, p_value, percent, signed
 from ..replication import Beside, replication_table
-from .labels import CHECKS, STAGES, change, experiments, labelled, relative, score
+from .labels import CHECKS, STAGES, change, experiments, general, labelled, relative, score
 
 MOST_ANSWERS = 200
 EXCERPT_CHARACTERS = 250
@@ -183,3 +184,16 @@ def replication(results: Results) -> TableBlock:
         "tuning_replication",
         [*stages, Beside("Change", "published_change", show=signed)],
     )
+
+
+def validation(results: Results) -> TableBlock | None:
+    if "tuning_validation" not in results.tables:
+        return None
+    rows = results["tuning_validation"].query("kept")
+    rows = rows.assign(fold=rows["fold"].astype("str").mask(rows["fold"] == ALL_DATA, "all"))
+    columns = [
+        *(Column("seed", "Seed"), Column("fold", "Fold"), Column("rate", "Learning rate", general)),
+        *(Column("epoch", "Epoch kept", decimals(1)), Column("validation_loss", "Validation loss", score)),
+    ]
+    caption = "What was chosen for each adapter, on questions that it was neither trained nor tested on."
+    return _table(results, "tuning_validation", rows, columns, caption)

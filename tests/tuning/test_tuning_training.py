@@ -4,21 +4,25 @@ import os
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file
 from tiny_models import ARCHITECTURES, tiny_model, tiny_tokenizer
+from transformers import AutoConfig, AutoModelForCausalLM
 
+from culturestat.analysis.tuning.options import TuneOptions
+from culturestat.analysis.tuning.preparing import prepare
 from culturestat.core.errors import InputError
 from culturestat.models.loading import load_model
 from culturestat.models.options import LocalOptions
 from culturestat.models.prompts import PromptFormat
 from culturestat.models.tuning import training
 from culturestat.models.tuning.examples import Collator, answer_loss, encode_example, held_out_losses
-from culturestat.models.tuning.lora import save_adapter
-from culturestat.models.tuning.options import TrainingOptions
+from culturestat.models.tuning.lora import add_lora, save_adapter
+from culturestat.models.tuning.options import Recipe, TrainingOptions
 
 PLAIN = PromptFormat("plain")
 PAIRS = [("Why?", "It rains."), ("How far is the sea?", "Far."), ("When?", "On the first day of May.")]
@@ -71,7 +75,7 @@ def test_each_architecture_trains_its_adapter_alone_and_reloads(architecture, qu
     )
 
     original = {name: value.clone() for name, value in base.model.state_dict().items()}
-    model, curve = training.train(base, examples, options, 0, tmp_path / "run")
+    model, curve = training.train(base, training.Lesson.of_answers(examples), options, 0, tmp_path / "run")
     state = model.get_base_model().state_dict()
     frozen = {name.replace(".base_layer", ""): value for name, value in state.items() if "lora_" not in name}
     assert frozen.keys() == original.keys()
@@ -95,7 +99,9 @@ def test_the_logged_loss_is_the_mean_over_an_updates_answer_tokens(llama, tmp_pa
     base = load_model(llama, LocalOptions(device="cpu"))
     examples = examples_of(base)
     expected = sum(slow_loss(base.model, e).item() for e in examples) / sum(len(e.answer) for e in examples)
-    _, curve = training.train(base, examples, TrainingOptions(model=llama, epochs=1), 0, tmp_path)
+    _, curve = training.train(
+        base, training.Lesson.of_answers(examples), TrainingOptions(model=llama, epochs=1), 0, tmp_path
+    )
     assert curve[0]["loss"] == pytest.approx(expected, rel=1e-4)
 
 
@@ -108,6 +114,58 @@ def test_batching_checkpointing_and_the_fast_kernels_change_no_update(train, mon
     assert not any(
         value.allclose(usual[name], atol=2e-3) for name, value in weights(train(seed=1).adapter).items()
     )
+
+
+@pytest.mark.parametrize("requested", [None, ("all-linear",)])
+def test_gemma_4_adapts_its_text_layers_only(requested):
+    """peft's choice for it is a regular expression, and its vision tower has layers of the same names."""
+    small = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 2, "head_dim": 8}
+    small |= {"num_attention_heads": 2, "num_key_value_heads": 2}
+    text = small | {"vocab_size": 50, "vocab_size_per_layer_input": 50, "hidden_size_per_layer_input": 4}
+    config = AutoConfig.for_model("gemma4", text_config=text, vision_config=small, audio_config=None)
+    model = add_lora(AutoModelForCausalLM.from_config(config), Recipe(target_modules=requested), 0)
+    model(input_ids=torch.tensor([[5, 6, 7]])).logits.sum().backward()
+    trained = {name: each for name, each in model.named_parameters() if each.requires_grad}
+    assert all(each.grad is not None for each in trained.values())
+    kinds = {name.split(".")[-4] for name in trained}
+    assert kinds > {"q_proj", "v_proj", "up_proj"} if requested else kinds == {"q_proj", "v_proj"}
+
+
+def test_the_recommended_recipe_chooses_on_validation_within_each_fold(answers, llama, tmp_path):
+    given = {"recipe": "recommended", "try_rates": "0.000001,0.01", "folds": 4, "epochs": 2, "seeds": 2}
+    with prepare(answers, tmp_path, TuneOptions(model=llama, device="cpu", **given)) as prepared:
+        experiment = replace(prepared.experiment, runs=[r for r in prepared.experiment.runs if r.fold == 1])
+        experiment.train_all()
+    for run in prepared.experiment.runs:
+        assert run.validation
+        assert (
+            len({*run.train, *run.validation, *run.test}) == len(run.train + run.validation + run.test) == 10
+        )
+    tried = experiment.validation()
+    assert tried.groupby("seed")["rate"].nunique().tolist() == [2, 1]
+    assert tried.query("kept")["rate"].tolist() == [0.01, 0.01]
+    kept = load_model(str(experiment.adapter), LocalOptions(device="cpu"))
+    losses = held_out_losses(
+        kept.model, experiment.rows_of(experiment.runs[0].validation)["example"].tolist()
+    )
+    assert sum(losses) / len(losses) == pytest.approx(
+        tried.query("seed == 0")["validation_loss"].min(), rel=1e-4
+    )
+    assert kept.prompt_format.style == "chat"
+
+
+def test_the_best_epoch_is_kept_and_not_the_last(llama, tmp_path):
+    base, seen = load_model(llama, LocalOptions(device="cpu")), []
+
+    def validation_loss(model):
+        seen.append(held_out_losses(model, examples_of(base)))
+        return [3.0, 1.0, 2.0][len(seen) - 1]
+
+    lesson = replace(training.Lesson.of_answers(examples_of(base)), validation_loss=validation_loss)
+    options = TrainingOptions(model=llama, epochs=3, learning_rate=0.02, warmup_steps=0)
+    model, curve = training.train(base, lesson, options, 0, tmp_path)
+    assert [update["validation_loss"] for update in curve] == [3, 1, 2]
+    assert held_out_losses(model, examples_of(base)) == seen[1] != seen[2]
 
 
 @pytest.mark.parametrize("stop_at", [4, 6])

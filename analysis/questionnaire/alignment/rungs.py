@@ -13,24 +13,28 @@ _CEILING_SAMPLES = 10
 
 def rung_scores(cells: Cells, assumed_n: int, seed: int) -> dict[str, np.ndarray]:
     """Each rung's measures in each cell. `others` and `nearest` are NaN where nobody else was asked."""
-    by_item = np.split(np.arange(len(cells)), np.flatnonzero(np.diff(cells.items)) + 1)
     return {
         "uniform": cells.uniform,
         "others": cells.measures(others(cells)),
-        "nearest": cells.measures(_nearest(cells, by_item)),
+        "nearest": cells.measures(nearest(cells)),
         "ceiling": _ceiling(cells, assumed_n, seed),
     }
 
 
-def others(cells: Cells) -> np.ndarray:
-    """The unweighted mean of the other populations' distributions on each cell's item."""
+def others(cells: Cells, known: np.ndarray | None = None) -> np.ndarray:
+    """The unweighted mean of the other populations' distributions on each cell's item.
+
+    `known` marks the cells that may enter a mean, where not all may.
+    """
+    shares = cells.shares if known is None else cells.shares * known[:, None]
     totals = np.zeros(cells.grid.exists.shape)
-    np.add.at(totals, cells.items, cells.shares)
-    return np.maximum(totals[cells.items] - cells.shares, 0)
+    np.add.at(totals, cells.items, shares)
+    return np.maximum(totals[cells.items] - shares, 0)
 
 
-def _nearest(cells: Cells, by_item: list[np.ndarray]) -> np.ndarray:
+def nearest(cells: Cells, known: np.ndarray | None = None) -> np.ndarray:
     """The mean of the populations that are closest, in total variation, on the other half of the items."""
+    by_item = np.split(np.arange(len(cells)), np.flatnonzero(np.diff(cells.items)) + 1)
     populations, names = pd.factorize(cells.table["population"], sort=True)
     totals, shared = np.zeros((2, 2, len(names), len(names)))
     shared_items = [at for at in by_item if len(at) > 1]
@@ -44,8 +48,11 @@ def _nearest(cells: Cells, by_item: list[np.ndarray]) -> np.ndarray:
     for number, at in enumerate(shared_items):
         own = distances[1 - number % 2][np.ix_(populations[at], populations[at])]
         np.fill_diagonal(own, np.inf)
+        if known is not None:
+            own[:, ~known[at]] = np.inf
         closest = np.argsort(own, axis=1, kind="stable")[:, : min(NEAREST, len(at) - 1)]
-        means[at] = cells.shares[at][closest].sum(axis=1)
+        is_usable = np.isfinite(np.take_along_axis(own, closest, axis=1))
+        means[at] = (cells.shares[at][closest] * is_usable[:, :, None]).sum(axis=1)
     return means
 
 

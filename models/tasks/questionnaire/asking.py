@@ -29,11 +29,15 @@ def ask_questionnaire(session: Session, options: QuestionnaireOptions) -> None:
 def design_of(options: QuestionnaireOptions) -> Design:
     whole = load_questionnaire(options.questionnaire)
     languages = options.language or (whole.languages[0] or "en",)
-    questionnaire = _as_asked(_with_every_language_named(whole, languages), languages)
+    questionnaire = in_languages(whole, languages)
     phrasings = {language: Phrasing(questionnaire, language) for language in languages}
     for phrasing in phrasings.values():
         _warn_of_gaps(phrasing, options)
     return Design(questionnaire, phrasings, choose_populations(options, whole, load_reference()), options)
+
+
+def in_languages(whole: Questionnaire, languages: Sequence[str]) -> Questionnaire:
+    return _as_asked(_with_every_language_named(whole, languages), languages)
 
 
 def _with_every_language_named(questionnaire: Questionnaire, languages: Sequence[str]) -> Questionnaire:

@@ -1,0 +1,1 @@
+"""Tuning toward the answer distributions of real populations."""

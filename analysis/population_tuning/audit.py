@@ -1,0 +1,15 @@
+"""The audit of a model that was tuned toward the answer distributions of real populations."""
+
+from ..audits import Audit
+
+# It reads no kind of file, and so needs no `measure`: its records come from `culturestat tune`.
+AUDIT = Audit(
+    name="population_tuning",
+    title="Tuning toward populations",
+    position=38,
+    kinds=[],
+    records=[
+        *("tuning_people", "tuning_items", "tuning_predictions", "tuning_updates"),
+        *("tuning_passages", "tuning_map_points"),
+    ],
+)

@@ -1,0 +1,141 @@
+"""From each cell's scores to the ladder, the gains and the verdicts. Batteries are the unit of evidence."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...models.tuning.holdouts import SPLITS
+from ..stats.clusters import clustered_mean
+from ..stats.intervals import ALPHA
+from ..stats.paired import compare_pairs
+from ..stats.tests import with_holm
+from .scoring import MODELS, RUNGS, WRONG
+
+ESTIMATE = ["estimate", "conf_low", "conf_high"]
+DIFFERENCE = [*ESTIMATE, "n", "n_clusters", "p_value"]
+TOLD_ANOTHER = f"tuned{WRONG}"
+_GAINS = [
+    *(("tuned", name) for name in ("base", "base_scaled", *RUNGS)),
+    *((TOLD_ANOTHER, name) for name in ("base_scaled", "uniform")),
+]
+
+
+def by_split(scores: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each split's cells that every predictor has, without the predictors that have none."""
+    for split in SPLITS:
+        if len(own := scores[scores["split"] == split].dropna(axis=1, how="all").dropna()):
+            yield split, own
+
+
+def ladder(scores: pd.DataFrame) -> pd.DataFrame:
+    steps = []
+    for split, own in by_split(scores):
+        names = [name for name in (*MODELS, *RUNGS) if name in own]
+        means = clustered_mean(own[names], own["cluster"], 0, 1)
+        steps.append(pd.DataFrame({"split": split, "predictor": names, **means}))
+    return _stacked(steps, ["split", "predictor", *ESTIMATE, "n", "n_clusters"])
+
+
+def gains(scores: pd.DataFrame) -> pd.DataFrame:
+    """`predictor` less `baseline`. Each comparison is adjusted over the splits."""
+    parts = [_differences(own, _GAINS).assign(split=split) for split, own in by_split(scores)]
+    table = _stacked(parts, ["split", "first", "second", *DIFFERENCE])
+    table = table.rename(columns={"first": "predictor", "second": "baseline"})
+    return with_holm(table, ["predictor", "baseline"])
+
+
+def specific(scores: pd.DataFrame) -> pd.DataFrame:
+    """The tuned model's lead over itself told another population, and how much of it tuning `added`.
+
+    `base` is the same lead before tuning: that of the base model as it is or scaled, whichever is larger.
+    """
+    rows = []
+    for split, own in by_split(scores):
+        if TOLD_ANOTHER in own:
+            leads = pd.DataFrame({name: own[name] - own[name + WRONG] for name in MODELS[:3]})
+            before = leads[["base", "base_scaled"]].mean().idxmax()
+            whole = _differences(own, [("tuned", TOLD_ANOTHER)]).iloc[0][DIFFERENCE]
+            added = _differences(leads.assign(cluster=own["cluster"]), [("tuned", before)]).iloc[0]
+            rows.append(
+                {"split": split, **whole, "base": leads[before].mean(), "added": added["estimate"]}
+                | {f"added_{name}": added[name] for name in ("conf_low", "conf_high", "p_value")}
+            )
+    added_columns = ["base", "added", "added_conf_low", "added_conf_high", "added_p_value"]
+    return with_holm(pd.DataFrame(rows, columns=["split", *DIFFERENCE, *added_columns]))
+
+
+def order_costs(forward: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    """The tuned model's similarity with the options `forward`, less that in the other order."""
+    both = forward[["split", "cluster"]].assign(forward=forward["tuned"], other=other["tuned"]).dropna()
+    parts = [_differences(own, [("forward", "other")]).assign(split=split) for split, own in by_split(both)]
+    table = _stacked(parts, ["split", "first_mean", "second_mean", *DIFFERENCE])
+    return table.rename(columns={"first_mean": "forward", "second_mean": "reordered"})
+
+
+def populations(scores: pd.DataFrame) -> pd.DataFrame:
+    """Each population's gain over the base model, and its lead over the mean of the others."""
+    parts = []
+    for split, cells in by_split(scores):
+        rows = []
+        for name, own in cells.groupby("population"):
+            gain, *leads = _differences(own, [("tuned", "base"), ("tuned", "others")]).to_dict("records")
+            row = {"population": name, "base": gain["second_mean"], "tuned": gain["first_mean"]}
+            row |= {column: gain[column] for column in DIFFERENCE}
+            for lead in leads:
+                row |= {
+                    "over_others": lead["estimate"],
+                    **{f"over_others_{c}": lead[c] for c in ESTIMATE[1:]},
+                }
+            rows.append(row)
+        parts.append(with_holm(pd.DataFrame(rows).assign(split=split)))
+    lead_columns = ["over_others", "over_others_conf_low", "over_others_conf_high"]
+    table = _stacked(
+        parts, ["split", "population", "base", "tuned", *DIFFERENCE, "p_adjusted", *lead_columns]
+    )
+    return table.assign(verdict=direction(table))
+
+
+def direction(table: pd.DataFrame) -> np.ndarray:
+    is_clear = table["p_adjusted"] < ALPHA
+    return np.select([is_clear & (table["estimate"] > 0), is_clear], ["better", "worse"], "unclear")
+
+
+def verdicts(gained: pd.DataFrame, specific_gains: pd.DataFrame) -> pd.DataFrame:
+    """For each split, which of the three things happened, and in `verdict` the furthest of them."""
+    directions = gained.assign(direction=direction(gained))
+    leads = specific_gains.assign(direction=direction(specific_gains)).set_index("split")
+    rows = []
+    for split, own in directions.groupby("split", sort=False):
+        found = own.set_index(["predictor", "baseline"])["direction"].to_dict()
+        steps = {
+            "calibrated": found["tuned", "base"] == "better",
+            "average": all(
+                found.get((TOLD_ANOTHER, name)) == "better" for name in ("base_scaled", "uniform")
+            ),
+            # Mere sharpening changes the specific gain, so the model must also beat its rescaled self.
+            "populations": found["tuned", "base_scaled"] == "better"
+            and split in leads.index
+            and _is_learned(leads.loc[split]),
+        }
+        otherwise = "worse" if found["tuned", "base"] == "worse" else "unclear"
+        reached = [step for step, happened in steps.items() if happened and otherwise != "worse"]
+        rungs = {f"against_{name}": found.get(("tuned", name), "") for name in ("others", "nearest")}
+        rows.append({"split": split, "verdict": reached[-1] if reached else otherwise, **steps, **rungs})
+    return pd.DataFrame(rows)
+
+
+def _is_learned(lead: pd.Series) -> bool:
+    """The name helps, it helps more than before tuning, and new populations were not matched by luck."""
+    is_luck = lead["permutation_p"] >= ALPHA
+    return bool(lead["direction"] == "better" and lead["added_conf_low"] > 0 and not is_luck)
+
+
+def _differences(cells: pd.DataFrame, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
+    present = [pair for pair in pairs if set(pair) <= set(cells)]
+    names = list(dict.fromkeys(name for pair in present for name in pair))
+    return compare_pairs(cells[names], present, cells["cluster"], limit=1)
+
+
+def _stacked(parts: Sequence[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    return pd.concat(parts or [pd.DataFrame()], ignore_index=True).reindex(columns=columns)

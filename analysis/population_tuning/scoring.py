@@ -1,0 +1,128 @@
+"""Each predictor's similarity to people in each held-out cell."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize_scalar
+from scipy.special import rel_entr, softmax
+
+from ...models.tuning.holdouts import SPLITS, TRAINING
+from ...survey.people import CELL
+from ...survey.questionnaire import Item, Questionnaire
+from ..questionnaire.alignment.cells import Cells, Prediction
+from ..questionnaire.alignment.naming import told_another
+from ..questionnaire.alignment.rungs import nearest, others
+from ..questionnaire.stored import ItemGrid
+from ..settings import Settings
+from ..stats.resampling import generator
+
+WRONG = "_wrong_population"
+MODELS = ["base", "base_scaled", "tuned", f"tuned{WRONG}"]
+RUNGS = ["uniform", "others", "nearest"]
+_LEAST_SHARE = 1e-30
+_LOG_TEMPERATURES = (-4.0, 8.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """`records` are one experiment's."""
+
+    records: Mapping[str, pd.DataFrame]
+    settings: Settings
+
+    @cached_property
+    def cells(self) -> Cells:
+        items = self.records["tuning_items"]
+        versions = map(_stand_in, items["item"], items["battery"], items["on_scale"])
+        grid = ItemGrid(Questionnaire("", tuple(versions)))
+        return Cells.of(self.records["tuning_people"], grid, self.settings.method == "paper")
+
+    @cached_property
+    def parts(self) -> np.ndarray:
+        return self.cells.table["part"].to_numpy()
+
+    @cached_property
+    def trained_populations(self) -> set[str]:
+        return set(self.cells.table["population"][self.parts == TRAINING])
+
+    @cached_property
+    def temperature(self) -> float:
+        """The one at which the base model's probabilities diverge least from the training cells."""
+        at, shares = self.answered("base", "forward")
+        is_training = self.parts[at] == TRAINING
+        at, shares = at[is_training], shares[is_training]
+
+        def divergence(log_temperature: float) -> float:
+            scaled = np.maximum(self._scaled(shares, at, np.exp(log_temperature)), _LEAST_SHARE)
+            return rel_entr(self.cells.shares[at], scaled).sum()
+
+        return float(np.exp(minimize_scalar(divergence, bounds=_LOG_TEMPERATURES, method="bounded").x))
+
+    def answered(self, stage: str, order: str, seed: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The cells that a model answered and its distributions. "untrained" is any order not trained on."""
+        rows = self.records["tuning_predictions"]
+        is_wanted = ~rows["trained_order"].astype(bool) if order == "untrained" else rows["order"] == order
+        rows = rows[is_wanted & (rows["stage"] == stage) & (seed is None or rows["seed"] == seed)]
+        at = pd.MultiIndex.from_frame(self.cells.table[CELL]).get_indexer(
+            pd.MultiIndex.from_frame(rows[CELL])
+        )
+        return at, self.cells.grid.shares(rows["distribution"])
+
+    @cached_property
+    def seeds(self) -> list[int]:
+        return sorted(self.records["tuning_predictions"].query("stage == 'tuned'")["seed"].unique())
+
+    def scores(self, order: str, seeds: list[int] | None = None) -> pd.DataFrame:
+        """`split, item, population, cluster` and each predictor's similarity, with seeds averaged."""
+        at, shares = self.answered("base", order)
+        tuned = [self._with_control("tuned", *self.answered("tuned", order, s)) for s in seeds or self.seeds]
+        table = pd.concat(
+            [
+                self.cells.table[CELL].assign(split=self.parts, cluster=self.cells.clusters),
+                self._with_control("base", at, shares),
+                self._with_control("base_scaled", at, self._scaled(shares, at, self.temperature)),
+                sum(tuned) / len(tuned),
+                self._rungs,
+            ],
+            axis=1,
+        )
+        return table[table["split"].isin(SPLITS) & table["tuned"].notna()]
+
+    def _scaled(self, shares: np.ndarray, at: np.ndarray, temperature: float) -> np.ndarray:
+        logits = np.log(np.maximum(shares, _LEAST_SHARE)) / temperature
+        return softmax(np.where(self.cells.counted[at], logits, -np.inf), axis=1)
+
+    def _with_control(self, name: str, at: np.ndarray, shares: np.ndarray) -> pd.DataFrame:
+        """The control names another population of the same split.
+
+        One whose cell was trained on would not do: the model may have learned that cell's noise, which
+        would make its answer a poor one for anyone else, and so pass for knowledge of the populations.
+        """
+        own, wrong = np.full((2, len(self.cells)), np.nan)
+        own[at] = self.cells.similarity(shares, at)
+        for split in SPLITS:
+            if len(rows := np.flatnonzero(self.parts[at] == split)):
+                prediction = Prediction({}, at[rows], rows, shares, np.full(len(at), np.inf), own[:, None])
+                rng = generator(self.settings.seed, "wrong population")
+                wrong[at[rows]] = told_another(prediction, self.cells, rng)[at[rows]]
+        return pd.DataFrame({name: own, name + WRONG: wrong})
+
+    @cached_property
+    def _rungs(self) -> pd.DataFrame:
+        """They know the training cells and, on items that have none, the trained populations' answers."""
+        table, known = self.cells.table, self.parts == TRAINING
+        is_untrained = ~table["item"].isin(table["item"][known])
+        known = known | (is_untrained & table["population"].isin(self.trained_populations)).to_numpy()
+        shares = [self.cells.counted, others(self.cells, known), nearest(self.cells, known)]
+        return pd.DataFrame(dict(zip(RUNGS, map(self.cells.similarity, shares), strict=True)))
+
+
+def _stand_in(name: str, battery: str, on_scale: str) -> Item:
+    """An item without its words, which is all that scoring needs."""
+    flags = json.loads(on_scale)
+    off_scale = frozenset(at for at, flag in enumerate(flags) if not flag)
+    return Item(name=name, options=("",) * len(flags), off_scale=off_scale, battery=battery)

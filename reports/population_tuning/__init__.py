@@ -1,0 +1,1 @@
+"""The pages on tuning toward populations."""
