@@ -27,6 +27,7 @@ lint: .venv/installed-dev
 types: .venv/installed-dev
 	mkdir -p build/types/culturestat
 	for name in $(PACKAGES); do ln -sfn ../../../$$name build/types/culturestat/$$name; done
+	for file in api/*.*; do ln -sfn ../../../$$file build/types/culturestat/; done
 	cd build/types && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p culturestat
 
 $(BIN)/python:

@@ -1,6 +1,6 @@
 """The results of a study, and the folder that stores them."""
 
-import html
+import importlib
 import json
 import os
 from dataclasses import asdict, dataclass, field
@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.errors import InputError, did_you_mean, quoted
+from ..core.files import finish_moves
 from ..core.formats import read_versioned_json
 from ..core.provenance import package_versions
 from ..core.spreadsheets import to_csv, unguard
@@ -36,14 +37,14 @@ class AuditSummary:
 
 @dataclass(repr=False)
 class Results:
-    """What `analyze` returns. `results["map_points"]` is a table.
+    """What `analyze` returns. A notebook shows its main findings, and `results["map_points"]` is a table.
 
     Attributes:
         tables: Every table by name, at full precision.
         audits: The facts and notes of each audit that ran.
         settings: The settings in force. A file appears as its name and hash.
         inputs: The name, SHA-256 hash, kind and number of rows of each file that was read.
-        publication: The title, authors and the like, from the study file.
+        publication: The title, authors and styles, from the study file.
         study_folder: Where the study file lies, if there was one. It is not stored.
     """
 
@@ -64,14 +65,8 @@ class Results:
         return f"Results(tables={list(self.tables)})"
 
     def _repr_html_(self) -> str:
-        """In a notebook: the warnings, then each table folded. `reports.show` has the figures."""
-        warnings = "".join(f"<p><b>Warning:</b> {html.escape(text)}</p>" for text in self.warnings)
-        tables = "".join(
-            f"<details><summary><code>{name}</code> ({len(table):,} rows)</summary>"
-            f"{table.to_html(max_rows=20, index=False, na_rep='–')}</details>"
-            for name, table in self.tables.items()
-        )
-        return f'<div class="tex2jax_ignore mathjax_ignore">{warnings}{tables}</div>'
+        # Findings are worded by the reports, which import this module, so they are looked up when needed.
+        return importlib.import_module("..reports.notebook", __package__).results_html(self)
 
     @property
     def warnings(self) -> list[str]:
@@ -111,6 +106,7 @@ def _stored_type(values: pd.Series) -> str:
 def load_results(folder: str | os.PathLike[str]) -> Results:
     """The results that `analyze` or `report` wrote to a folder, exactly as they were."""
     folder = Path(folder)
+    finish_moves(folder)
     if not (folder / MANIFEST).is_file():
         raise InputError(
             f"{folder} is not a results folder, as it has no {MANIFEST}. Give the folder that analyze or"

@@ -24,11 +24,11 @@ _BESIDE_ANSWERS = ("questionnaire", "people")
 
 
 def analyze(inputs: Inputs = None, **settings: Any) -> Results:
-    """Run every audit that the inputs allow. Nothing is written; see `reports.save` and `reports.report`.
+    """Run every audit that the inputs allow. Nothing is written; see `save` and `report`.
 
     Args:
-        inputs: A study file, results folder, data file, folder of data files or "MODEL=FILE"; a list of
-            those; or a mapping from model names to files. None means the bundled example.
+        inputs: A data frame, data file, study file, results folder, folder of data files or "MODEL=FILE"; a
+            list of those; or a mapping from model names to frames or files. None means the bundled example.
         **settings: The options of `culturestat analyze`, such as `method="paper"` or `models=["a", "b"]`.
             They override those of a study file, which override those stored in a results folder.
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from ..core.errors import InputError, did_you_mean, listing
 from ..core.files import FilePath, as_paths, edited_files, is_edited, sha256
 from ..core.progress import log
@@ -40,11 +38,6 @@ class Study:
 def gather_study(inputs: Inputs) -> Study:
     """With no inputs at all, the bundled example."""
     study = Study()
-    if isinstance(inputs, pd.DataFrame):
-        raise InputError(
-            "The inputs are files, so that results can name them. Save the data frame with to_csv, and give"
-            " its path."
-        )
     if inputs is None:
         study.results_folders = [a.example for a in all_audits().values() if a.example.exists()]
     elif isinstance(inputs, Mapping):

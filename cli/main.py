@@ -4,7 +4,6 @@ import argparse
 import atexit
 import gc
 import importlib
-import io
 import logging
 import pkgutil
 import sys
@@ -12,8 +11,8 @@ from collections.abc import Sequence
 
 from ..core.errors import InputError
 from ..core.progress import log
-from ..core.provenance import package_version
 from . import commands
+from .console import plain_interrupts, spell_for_any_console
 
 
 class _Formatter(logging.Formatter):
@@ -23,6 +22,8 @@ class _Formatter(logging.Formatter):
 
 def build_parser(command: str | None = None) -> argparse.ArgumentParser:
     """The parser of one command, which is quicker to build, or of all if there is no such command."""
+    from ..core.provenance import package_version  # slow enough for Ctrl-C to fall in it
+
     parser = argparse.ArgumentParser(
         prog="culturestat", description="Audit the cultural bias of language models and write the result up."
     )
@@ -39,20 +40,20 @@ def build_parser(command: str | None = None) -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command. The exit status is 0 on success and 2 for the user's mistake."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    """Run a command. The exit status is 0 on success, 2 for the user's mistake and 130 after Ctrl-C."""
     # The scientific libraries make millions of lasting objects, which the collector would keep revisiting.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    parsed = build_parser(arguments[0] if arguments else None).parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may lack the letters of someone's names.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    spell_for_any_console()
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        return parsed.run(parsed) or 0
+        if arguments is not None:
+            return _run(arguments)
+        with plain_interrupts():
+            return _run(sys.argv[1:])
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -67,3 +68,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     finally:
         log.removeHandler(handler)
+
+
+def _run(arguments: Sequence[str]) -> int:
+    from ..core.old_pandas import as_pandas_3
+
+    parsed = build_parser(arguments[0] if arguments else None).parse_args(arguments)
+    with as_pandas_3():
+        return parsed.run(parsed) or 0

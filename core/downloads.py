@@ -21,12 +21,13 @@ from .progress import log
 FOLDER = Path(__file__).parent / "data_sets"
 FORMAT, VERSION = "culturestat-data-set", 1
 _TIMEOUT_SECONDS = 60
+_MOST_BYTES = 2**29
 
 
 class PinnedFile(Options):
     name: str = Field(pattern=r"^\w[\w.-]*$")
     url: str = Field(pattern=r"^https?://")
-    bytes: int
+    bytes: int | None = None
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
 
 
@@ -63,7 +64,7 @@ def download_data(
     A file that is already there with the right hash is kept. One with another hash is never replaced.
 
     Args:
-        names: Keys of `data_sets()`. With none, the default ones.
+        names: As in `culturestat data --list`. With none, the Cultural Expressiveness paper's files.
         folder: Made if need be.
         mirror: The address of a server that holds a copy of such a folder, to use instead of the publishers.
 
@@ -102,19 +103,22 @@ def _fetch(file: PinnedFile, url: str, path: Path) -> None:
         raise InputError(
             f"{path} exists and is not the published file. Move it away, or choose another folder."
         )
-    try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            # One byte more than expected is enough to show that it is another file.
-            content = response.read(file.bytes + 1)
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise InputError(
-            f"{url} could not be downloaded ({quoted(error, 120)}). Check the connection and run the command "
-            f"again, or save the file yourself as {path}."
-        ) from None
+    advice = f"Check the connection and run the command again, or save the file yourself as {path}."
+    # One byte more than expected is enough to show that it is another file.
+    content = read_url(url, (file.bytes or _MOST_BYTES) + 1, advice)
     if hashlib.sha256(content).hexdigest() != file.sha256:
-        cause = "was cut short" if len(content) < file.bytes else "has other content"
+        cause = "was cut short" if len(content) < (file.bytes or 0) else "has other content"
         raise InputError(
             f"{url} does not have the pinned SHA-256 hash: it {cause}, and was not kept. Run the command "
             "again; if this recurs, the file has changed or a proxy is altering it."
         )
     write_atomically(path, content)
+
+
+def read_url(url: str, most_bytes: int, advice: str) -> bytes:
+    """The start of what an address holds. `advice` ends the error, if there is one."""
+    try:
+        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+            return response.read(most_bytes)
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise InputError(f"{url} could not be downloaded ({quoted(error, 120)}). {advice}") from None

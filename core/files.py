@@ -15,7 +15,10 @@ from .formats import read_versioned_json
 FilePath = str | os.PathLike[str]
 LEDGER = ".culturestat-files.json"
 _LEDGER_FORMAT = {"format": "culturestat-files", "version": 1}
+_LOCK = ".culturestat.lock"
 _WORKSPACE_PREFIX = ".culturestat-run-"
+# In a workspace while its files move into place. It lists those that are to be removed.
+_MOVING = "moving.json"
 
 
 def sha256(path: Path) -> str:
@@ -62,7 +65,8 @@ def staged_output(folder: Path, sweep: Sequence[str] = ()) -> Iterator[Path]:
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / ".culturestat.lock", timeout=0):
+        with filelock.FileLock(folder / _LOCK, timeout=0):
+            _finish_abandoned(folder)
             for abandoned in folder.glob(f"{_WORKSPACE_PREFIX}*"):
                 shutil.rmtree(abandoned, ignore_errors=True)
             with tempfile.TemporaryDirectory(prefix=_WORKSPACE_PREFIX, dir=folder) as workspace:
@@ -76,6 +80,34 @@ def staged_output(folder: Path, sweep: Sequence[str] = ()) -> Iterator[Path]:
         raise InputError(
             f"{folder}: cannot be written ({error.strerror or error}). Earlier results are unchanged."
         ) from error
+
+
+def finish_moves(folder: Path) -> None:
+    """If a run was killed while its files moved into place, move the rest, so that old and new never mix."""
+    if not any(folder.glob(f"{_WORKSPACE_PREFIX}*/{_MOVING}")):
+        return
+    import filelock
+
+    try:
+        with filelock.FileLock(folder / _LOCK):
+            _finish_abandoned(folder)
+    except OSError as error:
+        raise InputError(
+            f"{folder} was left half written by a run that was killed, and cannot be completed"
+            f" ({error.strerror or error}). Copy it to where you can write, or run the analysis again."
+        ) from None
+
+
+def _finish_abandoned(folder: Path) -> None:
+    for moving in folder.glob(f"{_WORKSPACE_PREFIX}*/{_MOVING}"):
+        ledger, stage = _read_ledger(folder), moving.parent / "new"
+        for name in _files_in(stage):
+            if not os.path.lexists(folder / name) or _is_ours(folder, name, ledger):
+                _move(stage / name, folder / name)
+        for name in json.loads(moving.read_bytes()):
+            if _is_ours(folder, name, ledger):
+                (folder / name).unlink()
+        moving.unlink()
 
 
 def is_edited(folder: Path, name: str) -> bool:
@@ -110,7 +142,7 @@ def _is_ours(folder: Path, name: str, ledger: dict[str, list[str]]) -> bool:
 
 def _commit(stage: Path, folder: Path, sweep: Sequence[str]) -> None:
     ledger = _read_ledger(folder)
-    staged = {p.relative_to(stage).as_posix(): sha256(p) for p in sorted(stage.rglob("*")) if p.is_file()}
+    staged = {name: sha256(stage / name) for name in _files_in(stage)}
     changed = {
         name: digest
         for name, digest in staged.items()
@@ -127,11 +159,7 @@ def _commit(stage: Path, folder: Path, sweep: Sequence[str]) -> None:
 
     # Written first, so that files stay ours if the process is killed between two moves.
     _write_ledger(folder, ledger | {name: [*ledger.get(name, ()), changed[name]] for name in changed})
-    replaced = [name for name in [*changed, *stale] if (folder / name).exists()]
-    _move_all(
-        [(folder / name, stage.parent / "old" / name) for name in replaced]
-        + [(stage / name, folder / name) for name in changed]
-    )
+    _move_all(stage, folder, list(changed), stale)
     kept = {name: hashes for name, hashes in ledger.items() if name not in stale}
     _write_ledger(folder, kept | {name: [digest] for name, digest in changed.items()})
     for name in stale:
@@ -139,17 +167,40 @@ def _commit(stage: Path, folder: Path, sweep: Sequence[str]) -> None:
             os.removedirs((folder / name).parent)
 
 
-def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
-    done = []
+def _files_in(stage: Path) -> list[str]:
+    """Those at the top come first, so that a new folder has its manifest before it has a table."""
+    names = sorted(path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file())
+    return sorted(names, key=lambda name: "/" in name)
+
+
+def _move_all(stage: Path, folder: Path, changed: Sequence[str], stale: Sequence[str]) -> None:
+    """Each file replaces the old one in a single step, so none is ever missing. A fault undoes it all."""
+    old, moving = stage.parent / "old", stage.parent / _MOVING
+    replaced = {name for name in [*changed, *stale] if (folder / name).exists()}
+    for name in replaced:
+        (old / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(folder / name, old / name)
+    write_atomically(moving, json.dumps(stale))
     try:
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.replace(target)
-            done.append((source, target))
+        for name in changed:
+            _move(stage / name, folder / name)
+        for name in stale:
+            (folder / name).unlink()
     except BaseException:
-        for source, target in reversed(done):
-            target.replace(source)
+        for name in [*stale, *reversed(changed)]:
+            if not (stage / name).exists():
+                if name in changed:
+                    (folder / name).replace(stage / name)
+                if name in replaced:
+                    (old / name).replace(folder / name)
         raise
+    finally:
+        moving.unlink()
+
+
+def _move(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)
 
 
 def as_paths(given: FilePath | Iterable[FilePath]) -> list[Path]:

@@ -242,11 +242,11 @@ def _take_line(contents: Contents, record: Record, path: Path, number: int) -> N
         return
     if record.get("format") != FORMAT:
         raise _not_a_store(path)
-    check_format(record, FORMAT, VERSION, path.name)
+    version = check_format(record, FORMAT, VERSION, path.name)
     header = {"task": record["task"], "kind": record["kind"]}
     if contents.header not in ({}, header):
         raise InputError(f"{path.name}, line {number}: a store of another task starts here. Keep them apart.")
-    contents.header, contents.version = header, max(contents.version, record["version"])
+    contents.header, contents.version = header, max(contents.version, version)
 
 
 def _not_a_store(path: Path) -> InputError:

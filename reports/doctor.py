@@ -9,7 +9,7 @@ from ..core.errors import listing
 from ..core.files import cache_folder
 from ..core.provenance import package_version
 from ..models.providers import PROVIDERS
-from .quarto import HOW_TO_GET, find_quarto
+from .quarto import HOW_TO_GET, QuartoUnavailable, cached_quarto, find_quarto, is_cached
 
 _MODELS_EXTRA = ("torch", "transformers", "sentence-transformers", "peft", "accelerate")
 _CORE = ("pandas", "numpy", "scipy", "pingouin", "statsmodels", "matplotlib")
@@ -53,7 +53,11 @@ def _packages(part: str, names: tuple[str, ...], fix: str) -> Check:
 
 
 def _quarto() -> Check:
-    if quarto := find_quarto():
+    try:
+        quarto = find_quarto() or (cached_quarto() if is_cached() else None)
+    except QuartoUnavailable as error:
+        return Check("Quarto", False, str(error))
+    if quarto:
         return Check("Quarto", True, f"{quarto.version} at {quarto.program}")
     return Check(
         "Quarto",

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..analysis.figure_style import style_of
 from ..analysis.results import MANIFEST, Results, load_results, write_results
 from ..analysis.run import analyze
 from ..analysis.study import Inputs
@@ -20,7 +21,7 @@ from .changes import changes
 from .latex import latex_table
 from .manuscript import LATEX_FOLDER, PARTS, render_manuscript
 from .offline import unbind_modules
-from .own_pages import own_pages
+from .own_pages import name_outdated, own_pages
 from .project import PAGES, Document, assemble, write_project
 from .quarto import Quarto, QuartoUnavailable, find_quarto, install_quarto
 from .terminal import findings_text
@@ -58,6 +59,7 @@ def save(
         for name, content in (extra_files or {}).items():
             (stage / name).parent.mkdir(parents=True, exist_ok=True)
             (stage / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        name_outdated(Path(folder), stage, _RENDERED)
 
 
 def report(
@@ -114,6 +116,7 @@ def report(
             if quarto and each != "html":
                 render_manuscript(document, stage, each, quarto)
         _keep_current_renderings(folder, stage)
+        name_outdated(folder, stage, _RENDERED)
     log.info("%s", findings_text(document.chapters))
     if failure:
         raise InputError(f"{failure} The tables, figures and page sources are in {folder}.") from failure
@@ -136,10 +139,11 @@ def copy_downloads(stage: Path, target: Path) -> None:
 def write_blocks(document: Document, stage: Path) -> None:
     from .style import save_figure  # matplotlib is slow to import
 
+    style = style_of(document.results)
     (stage / "figures").mkdir()
     for name, block in document.blocks.items():
         if isinstance(block, Figure):
-            save_figure(block.draw, stage / "figures" / name)
+            save_figure(block.draw, stage / "figures" / name, style)
         elif isinstance(block, TableBlock):
             (stage / "tables" / f"{name}.tex").write_bytes(latex_table(name, block).encode())
             (stage / "tables" / f"{name}.csv").write_bytes(to_csv(block.as_shown()).encode())

@@ -1,20 +1,23 @@
 """Finding, installing and running Quarto."""
 
 import asyncio
+import contextlib
 import os
 import re
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core.errors import InputError
+from ..core.errors import InputError, quoted
 from ..core.files import cache_folder
 from ..core.progress import log
 
 _OLDEST = (1, 6)
 _CONDA_PACKAGE = "quarto 1.9.*"
+_UNFINISHED = "quarto.installing"
 _SECRET = re.compile("KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 _EXPORT = re.compile(
     r'^\s*(?:export |@?set "?)(QUARTO_\w+|DENO_\w+)="?([^"\r\n]*)', re.MULTILINE | re.IGNORECASE
@@ -56,36 +59,44 @@ class Quarto:
 
 def find_quarto() -> Quarto | None:
     """A working Quarto from QUARTO_PATH, the PATH or our cache, in that order."""
-    # A page never needs a secret, so none is there to be published.
-    environment = {name: value for name, value in os.environ.items() if not _SECRET.search(name)}
+    environment = _without_secrets()
     if named := os.environ.get("QUARTO_PATH"):
         folders = os.pathsep.join([named, str(Path(named, "bin"))])
-        if quarto := _working(shutil.which(named) or shutil.which("quarto", path=folders), environment):
-            return quarto
-        log.warning("QUARTO_PATH (%s) is not a working Quarto %d.%d or later.", named, *_OLDEST)
-    return _working(shutil.which("quarto"), environment) or _cached(environment)
+        try:
+            return _started(shutil.which(named) or shutil.which("quarto", path=folders), environment)
+        except QuartoUnavailable as error:
+            log.warning("QUARTO_PATH (%s) is not a working Quarto: %s.", named, error)
+    with contextlib.suppress(QuartoUnavailable):
+        return _started(shutil.which("quarto"), environment)
+    with contextlib.suppress(QuartoUnavailable):
+        return cached_quarto()
+    return None
 
 
 def install_quarto() -> Quarto:
-    """Install conda-forge's Quarto into the user's cache, unless another process has just done so."""
+    """Install conda-forge's Quarto into the user's cache, unless it is there.
+
+    One that is there and does not start is never removed: the cause may be a limit on this process alone,
+    and another may be using it.
+    """
     import filelock
 
     prefix = cache_folder("quarto")
-    log.info("No working Quarto was found. Installing conda-forge's build into %s.", prefix)
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(f"{prefix}.lock"):
-            if not (quarto := find_quarto()):
+            if not is_cached():
+                log.info("No working Quarto was found. Installing conda-forge's build into %s.", prefix)
+                cache_folder(_UNFINISHED).touch()
                 shutil.rmtree(prefix, ignore_errors=True)
                 # In a thread of its own, since a notebook already runs an event loop in this one.
                 with ThreadPoolExecutor(1) as thread:
                     thread.submit(asyncio.run, _install(prefix)).result()
+                cache_folder(_UNFINISHED).unlink()
     except Exception as error:  # rattler's errors share no narrower class
         cause = str(error).strip().partition("\n")[0]
         raise QuartoUnavailable(f"Quarto could not be installed ({cause}). {HOW_TO_GET}") from error
-    if quarto := quarto or find_quarto():
-        return quarto
-    raise QuartoUnavailable(f"conda-forge's Quarto does not run on this machine. {HOW_TO_GET}")
+    return cached_quarto()
 
 
 async def _install(prefix: Path) -> None:
@@ -97,30 +108,74 @@ async def _install(prefix: Path) -> None:
     await rattler.install(packages, prefix, show_progress=False)
 
 
-def _cached(environment: dict[str, str]) -> Quarto | None:
-    prefix = cache_folder("quarto")
-    folders = os.pathsep.join(str(prefix / folder) for folder in ("bin", "Library/bin"))
+def is_cached() -> bool:
+    """Whether an installation into our cache ran to its end."""
+    return bool(shutil.which("quarto", path=_cached_programs())) and not cache_folder(_UNFINISHED).exists()
+
+
+def cached_quarto() -> Quarto:
+    """The one in our cache, or an error that says why it does not start."""
+    if not is_cached():
+        raise QuartoUnavailable(f"Quarto is not installed. {HOW_TO_GET}")
+    prefix, environment = cache_folder("quarto"), _without_secrets()
     # conda's Quarto finds its tools through the variables that activating the prefix would set.
     scripts = sorted(prefix.glob("etc/conda/activate.d/*" + (".bat" if os.name == "nt" else ".sh")))
     exported = dict(pair for script in scripts for pair in _EXPORT.findall(script.read_text()))
     if plugin := exported.get("DENO_DOM_PLUGIN"):
         exported["QUARTO_DENO_DOM"] = plugin  # the package's own value names its build machine
-    path = os.pathsep.join([folders, environment.get("PATH", "")])
-    return _working(shutil.which("quarto", path=folders), environment | exported | {"PATH": path})
+    exported["PATH"] = os.pathsep.join([_cached_programs(), environment.get("PATH", "")])
+    try:
+        return _started(shutil.which("quarto", path=_cached_programs()), environment | exported)
+    except QuartoUnavailable as error:
+        advice = _memory_limit() or "If it is damaged, delete that folder and it will be installed again."
+        raise QuartoUnavailable(f"The Quarto in {prefix} did not start: {error}. {advice}") from None
 
 
-def _working(program: str | None, environment: dict[str, str]) -> Quarto | None:
+def _cached_programs() -> str:
+    return os.pathsep.join(str(cache_folder("quarto") / folder) for folder in ("bin", "Library/bin"))
+
+
+def _without_secrets() -> dict[str, str]:
+    """A page never needs a secret, so none is there to be published."""
+    return {name: value for name, value in os.environ.items() if not _SECRET.search(name)}
+
+
+def _memory_limit() -> str:
+    if sys.platform == "win32":
+        return ""
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    if limit == resource.RLIM_INFINITY:
+        return ""
+    return (
+        f"Virtual memory is limited to {limit / 2**30:.1f} GB here (ulimit -v), and Quarto reserves far more"
+        " than it uses. Run it without that limit."
+    )
+
+
+def _started(program: str | None, environment: dict[str, str]) -> Quarto:
+    """That Quarto, or an error whose message is a clause with the reason."""
     if program is None:
-        return None
+        raise QuartoUnavailable("there is no such program")
     try:
         # `--version` only reads a file; this also starts Deno and Pandoc.
         check, version = (
-            subprocess.run([program, *words], env=environment, capture_output=True, text=True, timeout=120)
+            subprocess.run(
+                [program, *words], env=environment, capture_output=True, errors="replace", timeout=120
+            )
             for words in (["pandoc", "--version"], ["--version"])
         )
-    except (OSError, subprocess.TimeoutExpired):
-        return None
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise QuartoUnavailable(str(error)) from None
+    if check.returncode:
+        said = re.sub(r"\x1b\[[\d;]*m|#", "", check.stderr or check.stdout)
+        raise QuartoUnavailable(
+            f"it ended with status {check.returncode} and said {quoted(said.strip(), 160)}"
+        )
     numbers = re.match(r"(\d+)\.(\d+)\S*", version.stdout)
-    if check.returncode or not numbers or (int(numbers[1]), int(numbers[2])) < _OLDEST:
-        return None
+    if not numbers or (int(numbers[1]), int(numbers[2])) < _OLDEST:
+        raise QuartoUnavailable(
+            f"its version is {quoted(version.stdout)}, not {_OLDEST[0]}.{_OLDEST[1]} or later"
+        )
     return Quarto(Path(program).absolute(), numbers[0], environment)

@@ -1,21 +1,29 @@
 """The look of every figure, and how figures are saved."""
 
 import contextlib
+import contextvars
 import functools
+import io
 import itertools
 import textwrap
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import matplotlib.style
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import Collection
+from matplotlib.colors import to_hex, to_rgb, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
+from ..analysis.figure_style import FigureStyle
+from ..core.errors import did_you_mean, quoted
 from ..core.progress import log
 from .blocks import FIGURE_FORMATS
 
@@ -55,10 +63,43 @@ _SAVING: dict[str, dict[str, Any]] = {
     "png": {"pil_kwargs": {"compress_level": 3}},
 }
 
+_COLOURED_PARTS = {
+    Line2D: ("markerfacecolor", "markeredgecolor", "color"),
+    Patch: ("facecolor", "edgecolor"),
+    Collection: ("facecolor", "edgecolor"),
+    Text: ("color",),
+}
+_width: contextvars.ContextVar[float] = contextvars.ContextVar("width", default=PAGE_WIDTH)
+
+
+class StyledFigure(Figure):
+    """Saved and displayed in our style, whatever the user's own settings of matplotlib are."""
+
+    font: str | None = None
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        with house_style(self.font), _without_layout_tables():
+            # Matplotlib would embed a CFF font, such as Noto's Chinese, as a broken TrueType one.
+            if _needs_fallback(self) or font_manager.findfont(font_manager.FontProperties()).endswith(".otf"):
+                matplotlib.rcParams["pdf.fonttype"] = 3
+            super().savefig(fname, **{"dpi": PNG_DPI} | options)
+
+    def as_png(self, dpi: int) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=dpi)
+        return image.getvalue()
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        """A notebook shows a plain Figure only once pyplot has been used."""
+        return self.as_png(200), {"width": round(100 * self.get_figwidth())}
+
 
 def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
-    """An empty figure, in inches, that lays itself out and never touches pyplot's global state."""
-    figure = Figure(figsize=(width, height), layout="constrained")
+    """An empty figure, in inches, that lays itself out and never touches pyplot's global state.
+
+    A study's own width takes the place of PAGE_WIDTH. The height stays, since rows of text need it.
+    """
+    figure = StyledFigure(figsize=(width / PAGE_WIDTH * _width.get(), height), layout="constrained")
     FigureCanvasAgg(figure)
     return figure
 
@@ -80,9 +121,9 @@ def label(text: str, width: int = 28, lines: int = 3) -> str:
 
 
 @contextlib.contextmanager
-def house_style() -> Iterator[None]:
+def house_style(font: str | None = None) -> Iterator[None]:
     """Our style in place of the user's own, with one warning for characters that no font here has."""
-    rc = _RC | {"font.family": ["DejaVu Sans", *_installed_fallbacks()]}
+    rc = _RC | {"font.family": [*filter(None, [font]), "DejaVu Sans", *_installed_fallbacks()]}
     with matplotlib.style.context(["default", rc]), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing")
         yield
@@ -121,16 +162,71 @@ def _without_layout_tables() -> Iterator[None]:
         del dropped[usual:]
 
 
-def save_figure(draw: Callable[[], Figure], stem: Path) -> None:
+def draw_figure(draw: Callable[[], Figure], style: FigureStyle, name: str = "a figure") -> StyledFigure:
+    """The figure in the study's font, width and colours, laid out once and for all."""
+    font = _if_installed(style.font) if style.font else None
+    usual_width = _width.set(float(style.width or PAGE_WIDTH))
+    try:
+        with house_style(font):
+            figure = draw()
+            assert isinstance(figure, StyledFigure)
+            if engine := figure.get_layout_engine():
+                engine.execute(figure)
+            figure.set_layout_engine(None)
+            if (style.width or font) and _is_cut_off(figure):
+                log.warning("At this width and font, some of %s is cut off. Draw it wider.", name)
+    finally:
+        _width.reset(usual_width)
+    figure.font = font
+    if style.colours:
+        _recolour(figure, _replacements(style.colours))
+    return figure
+
+
+@functools.cache
+def _if_installed(font: str) -> str | None:
+    names = font_manager.get_font_names()
+    found = next((name for name in names if name.casefold() == font.casefold()), None)
+    if found is None:
+        hint = did_you_mean(font, names)
+        log.warning("The font %s is not installed, so figures use DejaVu Sans.%s", quoted(font), hint)
+    return found
+
+
+def _is_cut_off(figure: Figure) -> bool:
+    drawn, slack = figure.get_tightbbox(), 0.02
+    return drawn.x0 < -slack or drawn.x1 > figure.get_figwidth() + slack
+
+
+def _replacements(chosen: Sequence[str]) -> dict[str, str]:
+    """What takes the place of each of our colours. No two end up alike."""
+    ours = [to_hex(colour) for colour in PALETTE]
+    spare = iter([colour for colour in ours[: len(chosen)] if colour not in chosen])
+    rest = [next(spare) if colour in chosen else colour for colour in ours[len(chosen) :]]
+    return dict(zip(ours, [*chosen, *rest], strict=True))
+
+
+def _recolour(figure: Figure, replacements: Mapping[str, str]) -> None:
+    """Done after drawing, so that the code of a figure needs to know PALETTE and nothing else."""
+    artists = figure.findobj()
+    artists += [arrow for each in artists if (arrow := getattr(each, "arrow_patch", None))]
+    changes = []
+    for artist in dict.fromkeys(artists):
+        parts = next((parts for kind, parts in _COLOURED_PARTS.items() if isinstance(artist, kind)), ())
+        for part in parts:
+            shades = to_rgba_array(getattr(artist, f"get_{part}")()).copy()
+            ours = [shade for shade in shades if to_hex(shade) in replacements]
+            for shade in ours:
+                shade[:3] = to_rgb(replacements[to_hex(shade)])
+            if ours:
+                changes.append((artist, part, shades if isinstance(artist, Collection) else tuple(shades[0])))
+    # All are read before any is set, since an edge may follow its face.
+    for artist, part, colour in changes:
+        artist.set(**{part: colour})
+
+
+def save_figure(draw: Callable[[], Figure], stem: Path, style: FigureStyle | None = None) -> None:
     """Draw a figure and write it as SVG, PDF and PNG."""
-    with house_style(), _without_layout_tables():
-        figure = draw()
-        # Laid out once, not again for each format.
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
-        figure.set_layout_engine(None)
-        # Matplotlib would embed a CFF font, such as Noto's Chinese, as a broken TrueType one.
-        if _needs_fallback(figure):
-            matplotlib.rcParams["pdf.fonttype"] = 3
-        for extension in FIGURE_FORMATS:
-            figure.savefig(f"{stem}.{extension}", dpi=PNG_DPI, **_SAVING[extension])
+    figure = draw_figure(draw, style or FigureStyle(), stem.name)
+    for extension in FIGURE_FORMATS:
+        figure.savefig(f"{stem}.{extension}", **_SAVING[extension])

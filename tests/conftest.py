@@ -1,3 +1,4 @@
+import contextlib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -5,6 +6,7 @@ import hypothesis
 import pytest
 
 from culturestat.cli.main import main
+from culturestat.core.old_pandas import as_pandas_3
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -12,6 +14,10 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
 hypothesis.settings.load_profile("seeded")
+
+# Tests call the package's inner functions too, which count on what the public ones set up.
+WHOLE_RUN = contextlib.ExitStack()
+WHOLE_RUN.enter_context(as_pandas_3())
 
 
 @pytest.fixture(scope="session")

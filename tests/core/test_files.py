@@ -1,9 +1,10 @@
+import shutil
 from pathlib import Path
 
 import pytest
 
 from culturestat.core.errors import InputError
-from culturestat.core.files import is_edited, staged_output
+from culturestat.core.files import finish_moves, is_edited, staged_output
 
 
 def write(folder, files, sweep=("tables",)):
@@ -69,3 +70,25 @@ def test_a_fault_between_two_moves_is_rolled_back(tmp_path, monkeypatch):
 def test_two_runs_do_not_share_a_folder(tmp_path):
     with staged_output(tmp_path), pytest.raises(InputError, match="another run"):
         write(tmp_path, {"a": "1"})
+
+
+def test_a_kill_between_any_two_moves_leaves_a_manifest_and_the_rest_is_completed(tmp_path, monkeypatch):
+    old = {"manifest.json": "1", "tables/a": "1", "tables/stale": "1"}
+    new = {"manifest.json": "2", "tables/a": "2", "tables/b": "2"}
+    write(tmp_path / "out", old)
+    replace, left = Path.replace, []
+
+    def watched(source, target):
+        replace(source, target)
+        left.append(shutil.copytree(tmp_path / "out", tmp_path / f"killed{len(left)}"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", watched)
+        write(tmp_path / "out", new)
+    found = []
+    for folder in left:
+        assert (folder / "manifest.json").is_file()
+        finish_moves(folder)
+        found.append({name: text for name, text in contents(folder).items() if not name.startswith(".")})
+        write(folder, old)  # every file is still known to be ours
+    assert found == [old] + [new] * 5

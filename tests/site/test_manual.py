@@ -11,7 +11,7 @@ from browser import open_page
 from map_answers import saved, wide_answers
 from site_checks import check_site
 
-from culturestat import analysis, models, reports, survey
+from culturestat import analysis
 from culturestat.analysis.audits import all_audits
 
 ROOT = Path(__file__).parents[2]
@@ -69,19 +69,6 @@ def test_the_example_has_every_audit_but_the_survey_and_says_that_it_is_recorded
     results = analysis.load_results(folder / "out")
     assert results.audits.keys() == all_audits().keys() - {"survey", "people"}
     assert all(summary.facts["recorded"] for summary in results.audits.values())
-
-
-def test_the_python_reference_lists_exactly_the_public_names():
-    listed = re.findall(
-        r"^\| `(\w+\.\w+)", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.MULTILINE
-    )
-    public = {
-        f"{package.__name__.rpartition('.')[2]}.{name}": getattr(package, name)
-        for package in (analysis, models, reports, survey)
-        for name in package.__all__
-    }
-    assert sorted(listed) == sorted(public)
-    assert all(each.__doc__ for each in public.values())
 
 
 def test_links_in_the_manual_lead_somewhere():

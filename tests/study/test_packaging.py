@@ -19,8 +19,8 @@ def source_files(root):
 
 
 def test_the_wheel_holds_every_page_and_data_file(tmp_path):
-    for name in ("pyproject.toml", "README.md", "LICENSE", *LAYERS):
-        (shutil.copytree if name in LAYERS else shutil.copyfile)(ROOT / name, tmp_path / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE", "api", *LAYERS):
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copyfile)(ROOT / name, tmp_path / name)
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation"],
         cwd=tmp_path,
@@ -33,7 +33,7 @@ def test_the_wheel_holds_every_page_and_data_file(tmp_path):
             for name in wheel.namelist()
             if name.startswith("culturestat/")
         }
-    assert packed == source_files(tmp_path)
+    assert packed == source_files(tmp_path) | {Path("__init__.py"), Path("__init__.pyi"), Path("py.typed")}
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,96 @@
+"""Data frames in place of files.
+
+For the length of a call, each frame is a CSV file. It is then read, checked and hashed like any other.
+"""
+
+import contextlib
+import functools
+import inspect
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+from .grids import cell_text
+from .spreadsheets import to_csv
+
+DESTINATIONS = ("output", "folder")
+"""The parameters that say where to write, which no frame can stand for."""
+_NAME = "data frame"
+
+
+def accepting_frames(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function, taking a frame for any file: alone, in a list, or as a value of a mapping."""
+    parameters = list(inspect.signature(function).parameters)
+
+    @functools.wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        with contextlib.ExitStack() as files:
+
+            def given(parameter: str, value: Any) -> Any:
+                if parameter in DESTINATIONS and _is_frame(value):
+                    raise InputError(f"{parameter} is a data frame, but it must be a path to write to.")
+                name = _NAME if parameter == parameters[0] else f"{parameter} {_NAME}"
+                return _with_files(value, name, files)
+
+            return function(
+                *map(given, parameters, arguments),
+                *arguments[len(parameters) :],
+                **{parameter: given(parameter, value) for parameter, value in keywords.items()},
+            )
+
+    return call
+
+
+def _is_frame(value: Any) -> bool:
+    """Of pandas, polars or Arrow, told without importing any of them."""
+    return hasattr(value, "columns") and hasattr(value, "shape")
+
+
+def _with_files(value: Any, name: str, files: contextlib.ExitStack) -> Any:
+    if _is_frame(value):
+        path = Path(files.enter_context(tempfile.TemporaryDirectory(prefix="culturestat-"))) / f"{name}.csv"
+        path.write_bytes(_as_csv(value, name).encode(errors="replace"))
+        return path
+    if isinstance(value, Mapping) and any(map(_holds_frame, value.values())):
+        numbered = enumerate(value.items(), start=1)
+        return {key: _with_files(each, f"{name} {number}", files) for number, (key, each) in numbered}
+    if isinstance(value, list | tuple) and _holds_frame(value):
+        return [_with_files(each, f"{name} {number}", files) for number, each in enumerate(value, start=1)]
+    return value
+
+
+def _holds_frame(value: Any) -> bool:
+    return any(map(_is_frame, value)) if isinstance(value, list | tuple) else _is_frame(value)
+
+
+def _as_csv(frame: Any, name: str) -> str:
+    import pandas as pd
+
+    frame = frame if isinstance(frame, pd.DataFrame) else frame.to_pandas()
+    if frame.columns.nlevels > 1:
+        raise InputError(f"The {name} has several rows of column names. Give each column one name.")
+    if frame.columns.has_duplicates:
+        twice = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f'The {name} has two columns named "{twice}". Rename or remove one.')
+    levels = [frame.index.get_level_values(at) for at in range(frame.index.nlevels)]
+    # Such labels may be all that tells two models apart, as after concat({"a": …, "b": …}).
+    if len(frame) and any(level.name is None and level.dtype.kind not in "iu" for level in levels):
+        raise InputError(
+            f"The {name} has row labels with no name. Name them, as with rename_axis('model'), or drop them"
+            " with reset_index(drop=True)."
+        )
+    named = [level.name for level in levels if level.name is not None and level.name not in frame.columns]
+    frame = (frame.reset_index(named) if named else frame).reset_index(drop=True)
+    for column, cells in frame.items():
+        if cells.dtype == object:
+            frame[column] = cells.map(_cell).where(cells.notna())
+    return to_csv(frame)
+
+
+def _cell(value: Any) -> str:
+    """A list is written as JSON, which keeps every digit and any comma in an option."""
+    if isinstance(value, list | tuple):
+        return cell_text([each.item() if hasattr(each, "item") else each for each in value])
+    return cell_text(value.tolist() if hasattr(value, "tolist") else value)
