@@ -47,7 +47,7 @@ def save(
     """Write `tables/`, `figures/` and `manifest.json`: all of them, or nothing if the run fails.
 
     Args:
-        results: From `analysis.analyze`.
+        results: From `analyze`.
         folder: Made if need be. Earlier results there are replaced, and nothing else is touched.
         extra_files: Files to write with the results, by name.
         figures: False leaves out the figures and the LaTeX tables, which is quicker.
@@ -73,11 +73,11 @@ def report(
     """Analyse the inputs, save the results and render them. Returns the front page or the manuscript.
 
     Args:
-        inputs: What `analysis.analyze` takes, or the results that it returned.
+        inputs: What `analyze` takes, or the results that it returned.
         folder: As for `save`. It also gains `pages/`, a Quarto project, and what is rendered.
         to: "html" for `site/`; "pdf", "docx" or "latex" for a manuscript and its supplement; or several.
         since: An earlier results folder, to show what has moved.
-        **settings: As for `analysis.analyze`.
+        **settings: As for `analyze`.
 
     Raises:
         InputError: If an input is wrong, or if Quarto is missing and cannot be installed. In the second

@@ -28,7 +28,7 @@ def rating_sheets(candidates: FilePath | Sequence[FilePath], folder: FilePath, *
 
     Args:
         candidates: Stores of `collect stereotypes`, or tables with `country, group, attribute`.
-        folder: Made if need be. Once the sheets are filled in, it is an input to `analysis.analyze`.
+        folder: Made if need be. Once the sheets are filled in, it is an input to `analyze`.
         **options: The options of `culturestat stereotypes sheets`, such as `raters=3`.
     """
     checked = check_options(SheetOptions, options)

@@ -87,7 +87,7 @@ def test_a_store_collected_from_frames_resumes_and_outlives_them(tmp_path):
     from chat_server import ChatServer
 
     with ChatServer() as server:
-        asked = {"questionnaire": ITEMS, "people": PEOPLE, "model": "m", "base_url": server.url}
+        asked = {"questionnaire": ITEMS, "people": PEOPLE, "model": "openai:m", "base_url": server.url}
         runs = [cs.collect("questionnaire", tmp_path / "a.jsonl", readout="reply", **asked) for _ in range(2)]
     assert runs[0].new > 0 == runs[1].new
     assert set(cs.analyze(tmp_path / "a.jsonl", resamples=100)["questionnaire_answers"]["item"]) == {
