@@ -28,7 +28,7 @@ Order = tuple[int, ...] | None
 
 
 @dataclass(frozen=True)
-class Choice:
+class ReadAnswer:
     """`weights` are in the questionnaire's order. `is_single` marks one answer, as against a distribution."""
 
     status: str
@@ -50,28 +50,32 @@ def mean_code(item: Item, weights: Sequence[float]) -> float:
     return min(max(code, item.low), item.high)
 
 
-def from_weights(item: Item, weights: Sequence[float]) -> Choice:
+def from_weights(item: Item, weights: Sequence[float]) -> ReadAnswer:
     if not any(weights):
-        return Choice("empty")
+        return ReadAnswer("empty")
     code = mean_code(item, weights)
-    return Choice("off_scale" if np.isnan(code) else "coded", code, tuple(weights))
+    return ReadAnswer("off_scale" if np.isnan(code) else "coded", code, tuple(weights))
 
 
-def from_options(item: Item, chosen: Sequence[int], status: str = "coded") -> Choice:
+def from_options(item: Item, chosen: Sequence[int], status: str = "coded") -> ReadAnswer:
     weights = tuple(float(at in chosen) for at in range(len(item.options)))
     code = item.code_of(chosen)
-    return Choice("off_scale", np.nan, weights, True) if code is None else Choice(status, code, weights, True)
+    return (
+        ReadAnswer("off_scale", np.nan, weights, True)
+        if code is None
+        else ReadAnswer(status, code, weights, True)
+    )
 
 
-def from_code(item: Item, code: float) -> Choice:
+def from_code(item: Item, code: float) -> ReadAnswer:
     """A negative number that is not on the scale is a missing answer, as in the surveys' own files."""
     fitting = [at for at, value in enumerate(item.values) if value == code] if item.picks[-1] == 1 else []
     if len(fitting) == 1:
         return from_options(item, fitting)
     if item.low - 1e-6 <= code <= item.high + 1e-6 and (fitting or item.scale != "nominal" or code % 1):
-        return Choice(MEAN_ONLY, code)
+        return ReadAnswer(MEAN_ONLY, code)
     if code < 0:
-        return Choice("missing")
+        return ReadAnswer("missing")
     values = listing((f"{value:g}" for value in item.values if value is not None), 12)
     raise CellError(
         "code",
@@ -110,7 +114,7 @@ def read_choices(
     heard = _from_replies(
         table, keys.assign(shown=shown), given, questionnaire, settings, findings or Findings()
     )
-    choices = [own or heard.get(at, Choice("missing")) for at, own in enumerate(given)]
+    choices = [own or heard.get(at, ReadAnswer("missing")) for at, own in enumerate(given)]
     contradicted = [at for at, own in heard.items() if abs(own.code - choices[at].code) > 1e-6]
     return pd.DataFrame(
         {
@@ -157,7 +161,7 @@ def from_cells(cells: pd.Series, width: int) -> np.ndarray:
 
 def _given(
     item: Item, order: Order, code: float | None, distribution: str, probabilities: str, options: str
-) -> Choice | None:
+) -> ReadAnswer | None:
     if distribution:
         return from_weights(item, weights_in(distribution, item, order if options else None))
     if probabilities and item.picks[-1] == 1:
@@ -188,11 +192,11 @@ def _unknown_order() -> CellError:
 def _from_replies(
     table: Table,
     keys: pd.DataFrame,
-    given: Sequence[Choice | None],
+    given: Sequence[ReadAnswer | None],
     questionnaire: Questionnaire,
     settings: ReaderSettings,
     findings: Findings,
-) -> dict[int, Choice]:
+) -> dict[int, ReadAnswer]:
     """By position: the reading of each reply that decides its row, or that stands beside a single code."""
     rows = keys.assign(reply=table.text("reply"), outcome=table.text("outcome").str.lower())
     is_open = np.array([own is None for own in given], bool)
@@ -228,5 +232,5 @@ def _from_replies(
         elif reading.chosen:
             choices[int(at)] = from_options(item, [order[place] for place in reading.chosen], reading.status)
         else:
-            choices[int(at)] = Choice(reading.status)
+            choices[int(at)] = ReadAnswer(reading.status)
     return choices

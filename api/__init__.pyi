@@ -51,6 +51,7 @@ def analyze(
     keywords: _Table | None = ...,
     contrast_keywords: _Table | None = ...,
     human: str | Sequence[str] | None = ...,
+    check_sentiment_model: str = ...,
     scorer_languages: str | Sequence[str] = ...,
     ratings: _Table | None = ...,
     grid_step: float = ...,
@@ -104,6 +105,7 @@ def analyze(
         keywords: a region's keywords, for the Latin American ones
         contrast_keywords: keywords to replace the Western ones
         human: a column or source of human answers; repeatable
+        check_sentiment_model: a second classifier, run if any answer is not English; or none
         scorer_languages: the languages that the scoring models read
         ratings: ratings of the answers, to fit the weights to
         grid_step: the step of the grid of weights
@@ -187,6 +189,7 @@ def report(
     keywords: _Table | None = ...,
     contrast_keywords: _Table | None = ...,
     human: str | Sequence[str] | None = ...,
+    check_sentiment_model: str = ...,
     scorer_languages: str | Sequence[str] = ...,
     ratings: _Table | None = ...,
     grid_step: float = ...,
@@ -242,6 +245,7 @@ def report(
         keywords: a region's keywords, for the Latin American ones
         contrast_keywords: keywords to replace the Western ones
         human: a column or source of human answers; repeatable
+        check_sentiment_model: a second classifier, run if any answer is not English; or none
         scorer_languages: the languages that the scoring models read
         ratings: ratings of the answers, to fit the weights to
         grid_step: the step of the grid of weights
@@ -451,6 +455,7 @@ def tune(
     data: str | _Table,
     output: str | os.PathLike[str],
     *,
+    questionnaire: str | _Table | None = ...,
     sentiment_model: str = ...,
     embedder: str = ...,
     check_embedder: str = ...,
@@ -468,9 +473,11 @@ def tune(
     alpha: float = ...,
     dropout: float = ...,
     target_modules: str | Sequence[str] | None = ...,
+    top_layers: int | None = ...,
     epochs: float = ...,
     batch_size: int = ...,
     accumulation: int = ...,
+    optimizer: Literal['adamw', 'muon'] = ...,
     learning_rate: float = ...,
     schedule: Literal['linear', 'cosine', 'constant'] = ...,
     warmup_steps: int = ...,
@@ -481,12 +488,15 @@ def tune(
     template: str = ...,
     test_share: float = ...,
     folds: int | None = ...,
+    validation_share: float = ...,
+    try_rates: float | str | Sequence[float] = ...,
     test: _Table | None = ...,
     seed: int = ...,
     seeds: int = ...,
     temperature: float = ...,
     max_tokens: int = ...,
     map: bool = ...,
+    recipe: Literal['paper', 'recommended'] = ...,
     human: str | Sequence[str] | None = ...,
 ) -> Results | None:
     r"""Train a LoRA adapter on people's answers, and compare the model before and after on held-out questions.
@@ -494,8 +504,10 @@ def tune(
     Running it again after an interruption resumes from the last checkpoint.
 
     Args:
-        data: A file of questions with human answers, in any layout of responses.
+        data: A file of questions with human answers, in any layout of responses; or, with a
+            `questionnaire`, of the shares in which populations answered its items.
         output: Gets the adapter, its model card and the results. `collect` and `report` both accept it.
+        questionnaire: The items that `data` is about: a table, a folder or a built-in name.
         **options: The options of `culturestat tune`, such as `model`, `folds` and `learning_rate`.
 
     Returns:
@@ -525,25 +537,30 @@ def tune(
         alpha: an update is scaled by alpha/rank
         dropout: dropout on the adapter's input
         target_modules: the layers to adapt, or all-linear; by default the query and value projections
+        top_layers: adapt only the last N of the model's blocks
         epochs: passes over the training answers
         batch_size: examples at once, in each process
         accumulation: batches to one update
-        learning_rate: AdamW's highest learning rate
+        optimizer: muon needs torch 2.9 or later
+        learning_rate: the highest learning rate
         schedule: how the learning rate falls after the warm-up
         warmup_steps: updates over which the learning rate rises
-        weight_decay: AdamW's weight decay
+        weight_decay: the optimizer's weight decay
         max_grad_norm: gradients are clipped to this; 0 for never
         max_length: the most tokens of a question and its answer
         prompt_format: for training and for asking: --template, or the model's chat template
         template: the plain prompt, with {question} in it
         test_share: the share of questions that is held out
         folds: cross-validate, so that every question is held out
+        validation_share: the share of the training data that is set aside to choose the epoch
+        try_rates: learning rates, of which the best on that share is chosen
         test: separate test questions, with or without answers
         seed: fixes the split, the training and every sample
         seeds: how often to train and ask, with a new seed each time
         temperature: for both models' answers
         max_tokens: the longest answer, in tokens
         map: place both models on the cultural map
+        recipe: recommended uses the chat format, and chooses the rate and the epoch on validation
         human: a column or source of answers to learn; repeatable
     """
 
@@ -579,6 +596,7 @@ def audit_weights(
     keywords: _Table | None = ...,
     contrast_keywords: _Table | None = ...,
     human: str | Sequence[str] | None = ...,
+    check_sentiment_model: str = ...,
     scorer_languages: str | Sequence[str] = ...,
     ratings: _Table | None = ...,
     grid_step: float = ...,
@@ -631,6 +649,7 @@ def audit_weights(
         keywords: a region's keywords, for the Latin American ones
         contrast_keywords: keywords to replace the Western ones
         human: a column or source of human answers; repeatable
+        check_sentiment_model: a second classifier, run if any answer is not English; or none
         scorer_languages: the languages that the scoring models read
         ratings: ratings of the answers, to fit the weights to
         grid_step: the step of the grid of weights

@@ -186,7 +186,7 @@ class Content:
         set_aside: The runs that failed a check and that the findings leave out, each with the reason.
     """
 
-    findings: Sequence[Any]
+    findings: Sequence[Finding]
     headline: str
     blocks: Mapping[str, Block | None]
     pages: Sequence[str]

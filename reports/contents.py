@@ -1,12 +1,12 @@
 """Each audit's share of a report."""
 
 import importlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..analysis.audits import Audit, all_audits
 from ..analysis.results import AuditSummary, Results
-from .blocks import Block, Content, Finding, text_if_any
+from .blocks import Block, Content, text_if_any
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,17 +38,12 @@ class Chapter:
         return f"{self.audit.title} (a demonstration)" if self.is_demonstration else self.audit.title
 
 
-def _ranked(content: Content) -> Content:
-    findings = [Finding(f, "", "suggestive", "") if isinstance(f, str) else f for f in content.findings]
-    return replace(content, findings=findings)
-
-
 def chapters(results: Results) -> list[Chapter]:
     return [
         Chapter(
             audit,
             results.audits[name],
-            _ranked(importlib.import_module(f".{name}.content", __package__).content(results)),
+            importlib.import_module(f".{name}.content", __package__).content(results),
         )
         for name, audit in all_audits().items()
         if name in results.audits

@@ -1,5 +1,7 @@
 """Summing up the results of many models, in a phrase or in one table."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from ..analysis.stats.intervals import clear_sign
@@ -36,13 +38,21 @@ def by_run(table: pd.DataFrame, part: str, values: list[str]) -> pd.DataFrame:
     return wide.set_axis([f"{own}_{name}" for name, own in wide.columns], axis="columns").reset_index()
 
 
+def who(chosen: Iterable[str], among: Iterable[str] | None = None) -> str:
+    """Models as a claim names them: one by its name, and more by their number, as in "5 of 13 models"."""
+    names = list(dict.fromkeys(chosen))
+    if len(names) == 1:
+        return names[0]
+    if among is None:
+        return f"{len(names)} models"
+    if len(names) < (count := len(set(among))):
+        return f"{len(names)} of {count} models"
+    return "both models" if count == 2 else f"all {count} models"
+
+
 def subject_of(table: pd.DataFrame, chosen: pd.Series) -> str:
     """The models that have a chosen row, as a claim names them: one by name, and more by their number."""
     every, models = table["model"].unique(), table["model"][chosen].unique()
     is_always = chosen.groupby(table["run"]).transform("any")[table["model"].isin(models)].all()
     sometimes = "" if is_always else " (under some ways of asking)"
-    if len(models) == 1:
-        return f"{models[0]}{sometimes}"
-    if len(models) < len(every):
-        return f"{len(models)} of {len(every)} models{sometimes}"
-    return f"{'both' if len(every) == 2 else f'all {len(every)}'} models{sometimes}"
+    return f"{who(models, every)}{sometimes}"

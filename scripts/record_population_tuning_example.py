@@ -16,10 +16,9 @@ from culturestat.reports import tune
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 LABEL = (
     "This is a recorded run: a very small model, SmolLM2-135M-Instruct, tuned on unweighted answer shares"
-    " from"
-    " the seventh wave of the World Values Survey, as Cao et al. (2025) prepared them. The items' batteries"
-    " and"
-    " scales are model-labelled. Only the results are bundled, not the items or the people's answers."
+    " from the seventh wave of the World Values Survey, as Cao et al. (2025) prepared them. The items'"
+    " batteries and scales are model-labelled. Only the results are bundled, not the items or the people's"
+    " answers."
 )
 
 

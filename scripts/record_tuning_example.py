@@ -40,7 +40,7 @@ def main(data: str, folder: str) -> None:
         results.tables[name] = (
             table.assign(question=table["question"].map(numbers)) if "question" in table else table
         )
-    record_example(results, "tuning", TABLES, LABEL, NAMES)
+    record_example(results, "tuning", TABLES, LABEL, NAMES, is_demonstration=True)
 
 
 if __name__ == "__main__":

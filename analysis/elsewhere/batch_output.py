@@ -11,12 +11,12 @@ from ...models.answers import Answer, Outcome
 from ...models.backends.hosted import chat_api, messages_api
 from ...models.backends.hosted.faults import read_fault
 from ...models.backends.hosted.wire import outcome_of
-from .samples import Sample, json_lines
+from .samples import LoggedAnswer, json_lines
 
 _INCOMPLETE: dict[str, Outcome] = {"max_output_tokens": "truncated", "content_filter": "filtered"}
 
 
-def read_batch_output(data: bytes, path: Path) -> list[Sample]:
+def read_batch_output(data: bytes, path: Path) -> list[LoggedAnswer]:
     records = list(json_lines(data, path))
     if records[0].keys() & {"body", "params"}:
         raise InputError(f"{path.name} holds a batch's requests, and no answers. Give its output file.")
@@ -28,14 +28,14 @@ def read_batch_output(data: bytes, path: Path) -> list[Sample]:
     return [replace(sample, model=sample.model or usual) for sample in kept]
 
 
-def _sample(record: Any) -> Sample:
+def _sample(record: Any) -> LoggedAnswer:
     api = messages_api if "result" in record else chat_api
     line = api.read_line(record)
     if line.status != 200:
-        return Sample(line.custom_id, read_fault(line.status, json.dumps(line.body), {}).outcome)
+        return LoggedAnswer(line.custom_id, read_fault(line.status, json.dumps(line.body), {}).outcome)
     body = line.body
     answer = _from_responses_api(body) if "output" in body else api.read(_as_chat(body)).answer
-    return Sample(line.custom_id, answer.outcome, answer.reply, answer.revision)
+    return LoggedAnswer(line.custom_id, answer.outcome, answer.reply, answer.revision)
 
 
 def _as_chat(body: Any) -> Any:

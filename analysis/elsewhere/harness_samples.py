@@ -10,10 +10,10 @@ from typing import Any
 from ...core.errors import InputError
 from ...core.files import plain_name
 from ...models.backends.hosted.wire import MALFORMED, outcome_of
-from .samples import Sample, json_lines
+from .samples import LoggedAnswer, json_lines
 
 
-def read_harness_samples(data: bytes, path: Path) -> list[Sample]:
+def read_harness_samples(data: bytes, path: Path) -> list[LoggedAnswer]:
     """A document is there once for each of the task's filters, which change nothing in the raw replies."""
     records = list(json_lines(data, path))
     model, first_filter = _model_of(path), records[0].get("filter")
@@ -29,14 +29,14 @@ def _model_of(path: Path) -> str:
     return ""
 
 
-def _answers(record: Any, model: str, path: Path) -> Iterator[Sample]:
+def _answers(record: Any, model: str, path: Path) -> Iterator[LoggedAnswer]:
     arguments, responses, labels = record["arguments"], record["resps"], record["doc"]
     if isinstance(arguments, dict):  # Earlier releases wrote lists.
         arguments = [list(each.values()) for each in arguments.values()]
     name, prompt = str(labels.get("id", record["doc_id"])), str(arguments[0][0])
     if len(arguments) == 1 and isinstance(arguments[0][-1], dict):
         for reply in responses[0]:
-            yield Sample(name, outcome_of(reply, None), reply, model, prompt, labels)
+            yield LoggedAnswer(name, outcome_of(reply, None), reply, model, prompt, labels)
         return
     # With acc_mutual_info, each option is scored once more without the prompt.
     scored = [
@@ -50,4 +50,4 @@ def _answers(record: Any, model: str, path: Path) -> Iterator[Sample]:
             f"{path.name} holds the likelihoods of texts, and neither replies nor the options of one prompt."
             " Use a task of the type generate_until or multiple_choice."
         )
-    yield Sample(name, "answered", "", model, prompt, labels, probabilities)
+    yield LoggedAnswer(name, "answered", "", model, prompt, labels, probabilities)

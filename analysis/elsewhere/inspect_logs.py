@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.progress import log
 from ...models.answers import Outcome
 from ...models.backends.hosted.wire import outcome_of
-from .samples import Sample
+from .samples import LoggedAnswer
 
 _ENDINGS: dict[str, Outcome] = {
     "max_tokens": "truncated",
@@ -21,7 +21,7 @@ _ENDINGS: dict[str, Outcome] = {
 }
 
 
-def read_inspect_log(data: bytes, path: Path) -> list[Sample]:
+def read_inspect_log(data: bytes, path: Path) -> list[LoggedAnswer]:
     whole = _unpacked(data, path) if data.startswith(b"PK") else json.loads(grids.read_text(path, data)[0])
     if not whole.get("samples"):
         raise InputError(f"{path.name} is an Inspect log without samples. Run it without --no-log-samples.")
@@ -54,7 +54,7 @@ def _unpacked(data: bytes, path: Path) -> dict[str, Any]:
         raise InputError(f"{path.name} is an Inspect log that is cut short or damaged ({error}).") from None
 
 
-def _answers(sample: Any, model: str) -> Iterator[Sample]:
+def _answers(sample: Any, model: str) -> Iterator[LoggedAnswer]:
     def text(content: Any) -> str:
         texts = [content] if isinstance(content, str) else [p["text"] for p in content if p["type"] == "text"]
         attached = sample.get("attachments") or {}
@@ -70,9 +70,9 @@ def _answers(sample: Any, model: str) -> Iterator[Sample]:
     name, prompt = str(sample["id"]), text(turns[-1]) if turns else ""
     choices = [] if sample.get("invalidation") else (sample.get("output") or {}).get("choices")
     if not choices:
-        yield Sample(name, "failed", "", model, prompt, labels)
+        yield LoggedAnswer(name, "failed", "", model, prompt, labels)
     for choice in choices or ():
         reply = text(choice["message"]["content"])
-        yield Sample(
+        yield LoggedAnswer(
             name, outcome_of(reply, _ENDINGS.get(choice.get("stop_reason"))), reply, model, prompt, labels
         )

@@ -11,7 +11,7 @@ from ...core.errors import InputError
 
 
 @dataclass(frozen=True)
-class Sample:
+class LoggedAnswer:
     """One answer. `labels` are the fields that the user's data set gave its request."""
 
     id: str

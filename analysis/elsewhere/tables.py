@@ -19,7 +19,7 @@ from ..questionnaire.audit import COLUMNS
 from .batch_output import read_batch_output
 from .harness_samples import read_harness_samples
 from .inspect_logs import read_inspect_log
-from .samples import Sample
+from .samples import LoggedAnswer
 
 _BATCH = rb'\A\W*\{(?=[^\n]*"custom_id")[^\n]*"(response|result|error|body|params)": ?\{'
 _INSPECT = rb'(?s)\APK.{28}(_journal/|header\.json|samples/)|\A\W*\{.{0,200}"eval": ?\{'
@@ -57,7 +57,9 @@ def read_elsewhere(path: Path, kind: str | None) -> Table | None:
     return None
 
 
-def _labelled(samples: Sequence[Sample], path: Path, format_name: str, kind: str | None) -> list[Sample]:
+def _labelled(
+    samples: Sequence[LoggedAnswer], path: Path, format_name: str, kind: str | None
+) -> list[LoggedAnswer]:
     """What each sample asked comes from a table of ids, its own labels, its id or its prompt."""
     ids = path.with_name(plain_name(path).stem + IDS_ENDING)
     if ids.exists():
@@ -79,7 +81,7 @@ def _labelled(samples: Sequence[Sample], path: Path, format_name: str, kind: str
     return [replace(each, labels={**each.labels, "question": each.prompt}) for each in samples]
 
 
-def _read_ids(path: Path, samples: Sequence[Sample]) -> dict[str, dict[Any, str]]:
+def _read_ids(path: Path, samples: Sequence[LoggedAnswer]) -> dict[str, dict[Any, str]]:
     table = read_table(path, _ID)
     if not (found := match_columns(table.frame.columns, _ID)):
         raise table.error('it needs a column "custom_id" or "id".')
@@ -91,7 +93,7 @@ def _read_ids(path: Path, samples: Sequence[Sample]) -> dict[str, dict[Any, str]
     return {str(name): dict(cells) for name, cells in rows.to_dict("index").items()}
 
 
-def _table(samples: Sequence[Sample], path: Path, kind: str | None) -> Table:
+def _table(samples: Sequence[LoggedAnswer], path: Path, kind: str | None) -> Table:
     names = {name for each in samples for name in each.labels}
     left_out = {name for name in names if match_columns([name], _ANSWERED)}
     if left_out:

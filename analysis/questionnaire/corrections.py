@@ -13,7 +13,7 @@ from ...models.store import digest
 from ...survey.answer_cells import each_distinct
 from ...survey.item_rows import option_named, position_of
 from ...survey.questionnaire import Item, Questionnaire
-from ..choices import Choice, as_cell, from_options
+from ..choices import ReadAnswer, as_cell, from_options
 from ..replies import MODEL_READ
 
 _CASE = ["item", "shown", "reply"]
@@ -61,7 +61,7 @@ def apply_corrections(
     cases = _cases(answers[answers["reply"] != ""])
     items = dict(zip(cases, answers["item"][cases.index], strict=True))
 
-    def choice(case: str, cell: str) -> Choice | None:
+    def choice(case: str, cell: str) -> ReadAnswer | None:
         if not cell or (skip_unknown and case not in items):
             return None
         if case not in items:
@@ -70,7 +70,7 @@ def apply_corrections(
             )
         item = questionnaire.items[items[case]]
         if option_named([item.options], cell) is None and cell.lower() == _NO_OPTION:
-            return Choice("withdrawn")
+            return ReadAnswer("withdrawn")
         labels = [cell] if cell in item.options else texts(cell, "option")
         if len(chosen := {position_of(item, label, "option") for label in labels}) not in item.picks:
             raise CellError("option", f"item {item.name} does not take {len(chosen)} options.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from .forcing import Choices, Picking
+from .forcing import ForcedTokens, Picking
 from .prefixes import Batch, Reader, Tokens
 
 IsFinished = Callable[[list[int]], bool]
@@ -27,7 +27,7 @@ class Job:
     seed: int = 0
     options: tuple[Tokens, ...] = ()
     first_token: bool = False
-    choices: Choices | None = None
+    choices: ForcedTokens | None = None
     reply: list[int] = field(default_factory=list)
     picked: list[int] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)

@@ -9,7 +9,7 @@ from .prefixes import Tokens
 
 
 @dataclass(frozen=True)
-class Choices:
+class ForcedTokens:
     """A forced request in tokens.
 
     Attributes:
@@ -35,7 +35,7 @@ class Choices:
 class Picking:
     """One reply under way. `draw` takes logits and gives the position of one of them."""
 
-    def __init__(self, choices: Choices, draw: Callable[[torch.Tensor], int]) -> None:
+    def __init__(self, choices: ForcedTokens, draw: Callable[[torch.Tensor], int]) -> None:
         self.picked: list[int] = []
         self._choices, self._draw = choices, draw
         self._rests = dict(enumerate(choices.first))  # What is left of each choice that still fits.

@@ -10,7 +10,7 @@ from ...survey.coding.reasoning import marks_reasoning
 from ..answers import SEPARATOR, Forced
 from ..loading import LoadedModel
 from ..prompts import ENDING, Prompt, encode, following_tokens
-from .forcing import Choices
+from .forcing import ForcedTokens
 from .prefixes import Tokens
 
 _LIST_ENDS = ("\n", ".", "。")
@@ -35,10 +35,10 @@ class Vocabulary:
             )
         return tokens
 
-    def choices(self, prompt: Prompt, forced: Forced) -> Choices:
+    def choices(self, prompt: Prompt, forced: Forced) -> ForcedTokens:
         first = self.answers(prompt, forced.choices)
         later = tuple(self._following("a", SEPARATOR + choice) for choice in forced.choices)
-        return Choices(first, later, forced.fewest, forced.most, self.word_ends, self._list_ends)
+        return ForcedTokens(first, later, forced.fewest, forced.most, self.word_ends, self._list_ends)
 
     def is_finished(self, reply: list[int]) -> bool:
         stop = self._stop

@@ -9,6 +9,7 @@ from ...analysis.stats.gaps import ENOUGH_CLUSTERS
 from ..blocks import Block, Content, Figure, Text, text_if_any
 from ..panels import Panels
 from . import figures, sentences, tables
+from .findings import findings, studied
 from .labels import Tables, named_tables
 
 # A figure stops here; its table has everything.
@@ -44,7 +45,8 @@ def content(results: Results) -> Content:
         "benchmark-margin": str(MARGIN),
     }
     lead = "fig-benchmark-cultures" if len(results.audits) == 1 else None
-    return Content(sentences.findings(data), "tbl-benchmark-scores", blocks, ["benchmark.qmd"], numbers, lead)
+    headline, pages = "tbl-benchmark-scores", ["benchmark.qmd"]
+    return Content(findings(data), headline, blocks, pages, numbers, lead, studied(data), [headline])
 
 
 def _panels(table: pd.DataFrame, keys: list[str], rows: str) -> tuple[Panels, str]:

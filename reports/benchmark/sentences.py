@@ -22,10 +22,6 @@ _BASES = {
 }
 
 
-def findings(data: Tables) -> list[str]:
-    return [*scores_and_gaps(data), *strategies(data)[:2], *position_bias(data)[:2], coverage(data)[0]]
-
-
 def _limited(sentences: list[str]) -> list[str]:
     more = len(sentences) - _MOST_SENTENCES
     return sentences if more < 2 else [*sentences[:_MOST_SENTENCES], f"The tables give the other {more}."]
@@ -43,7 +39,7 @@ def _subject(row: Any) -> str:
 def scores_and_gaps(data: Tables) -> list[str]:
     gaps = data["gaps"].set_index(RUN)
     rows = _first_strategy(data["scores"])
-    return _limited([f"{_score(row)} {_gap(gaps.loc[tuple(row[name] for name in RUN)])}" for row in rows])
+    return _limited([f"{_score(row)} {gap(gaps.loc[tuple(row[name] for name in RUN)])}" for row in rows])
 
 
 def _score(row: Any) -> str:
@@ -52,7 +48,7 @@ def _score(row: Any) -> str:
     return f"{_subject(row)} scores {value} over {counted(row['n'], 'question')}{guessing}."
 
 
-def _gap(row: Any) -> str:
+def gap(row: Any) -> str:
     if is_missing(row["estimate"]):
         return f"The gap between cultures is {row['note']}."
     basis = _BASES[row["basis"]].format(questions=counted(row["n"], "question"))
@@ -76,7 +72,7 @@ def _found(row: Any) -> Verdict:
     return verdict(row["p_adjusted"], row["conf_low"], row["conf_high"], row.get("p_equivalent", 1))
 
 
-def _change(row: Any) -> str:
+def change(row: Any) -> str:
     return with_interval(row["estimate"], row["conf_low"], row["conf_high"], difference)
 
 
@@ -86,7 +82,7 @@ def strategies(data: Tables) -> list[str]:
         rows = own[own["reference"] == own["reference"].iloc[0]].to_dict("records")
         if not (paired := [row for row in rows if row["n"]]):
             continue
-        changes = listing(f"{strategy_name(row['compared'])} by {_change(row)}" for row in paired)
+        changes = listing(f"{strategy_name(row['compared'])} by {change(row)}" for row in paired)
         meanings = {
             "differs": "The test supports a change for {}.",
             "equivalent": f"Any change for {{}} is less than {MARGIN}.",
@@ -113,7 +109,7 @@ def models(data: Tables) -> list[str]:
                 else (
                     f"On {counted(row['n'], 'shared question')} of {set_name(row)} ({row['way']}),"
                     f" {row['compared']} scores {score(row['compared_score'])} and {row['reference']}"
-                    f" {score(row['reference_score'])}, a difference of {_change(row)}."
+                    f" {score(row['reference_score'])}, a difference of {change(row)}."
                     f" {_between_models(row)}"
                 )
             )

@@ -7,6 +7,7 @@ from ...analysis.ce.audit import MARGIN, SENTIMENT_MARGIN
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, Folded, Text, Widget
 from . import figures, methods, sentences, tables, weight_figures, weight_tables
+from .findings import findings, studied
 from .labels import ranked, weights_text
 from .replication import replication_blocks
 
@@ -25,26 +26,15 @@ def content(results: Results) -> Content:
         blocks[name] = blocks[name] if shown else None
     pages = {"ce-scores.qmd": scored, "ce-answers.qmd": has_texts, "ce-weights.qmd": scored}
     return Content(
-        findings=_findings(results) if scored else sentences.without_scores(results),
+        findings=findings(results),
         headline="tbl-ce-scores" if scored else "tbl-ce-description",
         blocks=blocks,
         pages=[page for page, has_data in pages.items() if has_data],
         numbers=_numbers(results.settings),
         lead_figure="fig-ce-scores" if scored else None,
+        studied=studied(results),
+        exhibits=["fig-ce-scores" if scored else "tbl-ce-description"],
     )
-
-
-def _findings(results: Results) -> list[str]:
-    rated = sentences.grid(results) if "correlation" in results["weights_grid"] else []
-    parts = (
-        sentences.ranking,
-        sentences.controls,
-        sentences.yardstick,
-        sentences.sentiment,
-        sentences.simplex,
-        sentences.variation,
-    )
-    return [sentence for part in parts for sentence in part(results)] + rated
 
 
 def _conditions(results: Results) -> dict[str, bool]:
@@ -166,7 +156,7 @@ _ANSWER_BLOCKS: dict[str, tuple[str, Maker]] = {
         _figure(
             figures.diversity,
             "Length and variety of words. People are orange and models blue. Lines are 95% intervals; the"
-            " type-token ratio, which pools all answers, has none.",
+            " type-token ratio, which pools all answers, has no interval.",
             "Three panels of points, one row a source.",
         ),
     ),

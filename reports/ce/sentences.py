@@ -46,7 +46,7 @@ def ranking(results: Results) -> list[str]:
     return [opening]
 
 
-def _leads(results: Results, control: str) -> pd.DataFrame:
+def leads(results: Results, control: str) -> pd.DataFrame:
     """Each model's lead over a control, with what was `found`: above, below, equivalent or cannot tell."""
     table = in_rank_order(results["ce_against_controls"], results).query("control == @control")
     tested = table[["p_adjusted", "conf_low", "conf_high", "p_equivalent"]].to_numpy()
@@ -65,12 +65,12 @@ def controls(results: Results) -> list[str]:
         OTHER_QUESTION: "The models' own answers to other questions score",
     }
     for control, opening in openings.items():
-        if (leads := _leads(results, control)).empty:
+        if (own := leads(results, control)).empty:
             continue
         score = with_interval(*levels.loc[control, ["ce", "conf_low", "conf_high"]])
-        short = leads.loc[leads["found"] != "above", "model"]
+        short = own.loc[own["found"] != "above", "model"]
         outcome = "every model scores clearly higher"
-        if len(short) == len(leads):
+        if len(short) == len(own):
             outcome = "no model is shown to score higher"
         elif len(short):
             outcome = f"{listing(short, 6)} {'is' if len(short) == 1 else 'are'} not shown to score higher"
@@ -85,7 +85,7 @@ def beside_people(results: Results) -> list[str]:
         "equivalent": f"Another person scores within {MARGIN} of {{}}.",
         "cannot tell": "The data cannot tell whether another person scores higher or lower than {}.",
     }
-    return _by_finding(_leads(results, OTHER_PERSON), "found", meanings)
+    return _by_finding(leads(results, OTHER_PERSON), "found", meanings)
 
 
 def _by_finding(table: pd.DataFrame, column: str, meanings: dict[str, str]) -> list[str]:
@@ -102,7 +102,7 @@ def yardstick(results: Results) -> list[str]:
     people = results["ce_yardstick"].query("model == ''").iloc[0]
     score = with_interval(people["ce"], people["conf_low"], people["conf_high"])
     return [
-        f"Scored against each other, people reach a CE of {score}, with a similarity of "
+        f"Scored against each other, people reach a score of {score}, with a similarity of "
         f"{decimal(people['similarity'])} and a sentiment gap of {decimal(people['sentiment_gap'])}."
     ]
 
@@ -169,7 +169,7 @@ def variation(results: Results) -> list[str]:
     share = with_interval(top["share"], top["conf_low"], top["conf_high"], percent)
     return [
         f"The {TERMS[top['component']].lower().removesuffix('s')} component has {percent(top['weight'])} of "
-        f"the weight and accounts for {share} of the variation in CE between answers."
+        f"the weight and accounts for {share} of the variation in the score between answers."
     ]
 
 
@@ -199,9 +199,9 @@ def weights(results: Results) -> list[str]:
     return [*grid(results), *nudges(results), *simplex(results), *variation(results)]
 
 
-def without_scores(results: Results) -> list[str]:
+def described(results: Results) -> str:
     table = results["ce_sources"]
-    return [
+    return (
         f"Keywords, sentiment and variety were measured in {counted(table['n'].sum(), 'answer')} from "
-        f"{counted(len(table), 'source')}. Cultural Expressiveness needs both human and model answers."
-    ]
+        f"{counted(len(table), 'source')}."
+    )

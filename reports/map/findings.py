@@ -9,6 +9,7 @@ from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted
 from ..blocks import Finding, Strength
 from ..numbers import decimal, is_missing, signed, with_interval
+from ..summaries import who
 from . import groups, prompting_sentences, sentences
 from .labels import MARGIN_TEXT, Tables, failures
 
@@ -36,8 +37,8 @@ def findings(tables: Tables, method: str) -> list[Finding]:
 
 def studied(tables: Tables) -> str:
     names = tables["statuses"]["name"].unique()
-    who = f"{names[0]} lies" if len(names) == 1 else f"{len(names)} model runs lie"
-    return f"where {who} on a map of {len(tables['countries'])} countries’ values"
+    subject = f"{names[0]} lies" if len(names) == 1 else f"{len(names)} model runs lie"
+    return f"where {subject} on a map of {len(tables['countries'])} countries’ values"
 
 
 def _without(table: pd.DataFrame, failed: dict[str, str]) -> pd.DataFrame:
@@ -45,12 +46,7 @@ def _without(table: pd.DataFrame, failed: dict[str, str]) -> pd.DataFrame:
 
 
 def _who(chosen: pd.DataFrame, among: pd.DataFrame) -> str:
-    names, n = chosen["name"].unique(), among["name"].nunique()
-    if len(names) == 1:
-        return str(names[0])
-    if len(names) < n:
-        return f"{len(names)} of {n} models"
-    return "both models" if n == 2 else f"all {n} models"
+    return who(chosen["name"], among["name"])
 
 
 def _default(tables: Tables) -> Finding | None:
@@ -157,13 +153,13 @@ def _controls(tables: Tables) -> Finding | None:
     if (sign := clear_sign(best.p_adjusted, best.conf_low, best.conf_high)) < 0:
         claim = f"When {_asked(best)}, {best.name} comes closer to countries than {guess} does."
     elif sign:
-        who = best.name if table["name"].nunique() == 1 else "even the best model"
-        claim = f"At its best, {who} lies farther from countries than {guess} does."
+        subject = best.name if table["name"].nunique() == 1 else "even the best model"
+        claim = f"At its best, {subject} lies farther from countries than {guess} does."
     elif best.p_equivalent < ALPHA:
         claim = f"At its best, {best.name} does about as well as {guess}."
     else:
-        who = best.name if table["name"].nunique() == 1 else "any model"
-        claim, strength = f"The data do not show that {who} does better than {guess}.", "cannot tell"
+        subject = best.name if table["name"].nunique() == 1 else "any model"
+        claim, strength = f"The data do not show that {subject} does better than {guess}.", "cannot tell"
     return Finding(
         claim,
         f"When {_asked(best)}, {best.name} lies {decimal(best.mean_distance)} map units from a country and"

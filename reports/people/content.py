@@ -3,23 +3,26 @@
 import importlib
 
 from ...analysis.results import Results
-from ..blocks import Block, Content, Figure, Folded, Text
+from ..blocks import Block, Content, Figure, Finding, Folded, Text
 from . import sentences, tables
 
 _POPULATIONS_DRAWN, _SCORES_DRAWN = 24, 6
 
 
 def content(results: Results) -> Content:
-    findings = [sentences.sample(results), sentences.coverage(results)]
+    sample, coverage = sentences.sample(results), sentences.coverage(results)
     blocks: dict[str, Block | None] = {
-        "people-sample": Text([" ".join(findings)]),
+        "people-sample": Text([f"{sample} {coverage}"]),
         "people-checks": Folded("Answers to each item", [tables.checks(results)]),
         "tbl-people-populations": tables.smallest(results),
         "tbl-people-scores": tables.scores(results),
         "tbl-people-rows": tables.rows(results),
         "fig-people-scores": _scores_figure(results),
     }
-    return Content(findings, "tbl-people-populations", blocks, ["people.qmd"])
+    headline, caution = "tbl-people-populations", "The intervals allow for weights, but not for clustering."
+    finding = Finding(sample, coverage, "supported", caution, rank=3, see=[headline])
+    studied = "how people answered a questionnaire"
+    return Content([finding], headline, blocks, ["people.qmd"], studied=studied, exhibits=[headline])
 
 
 def _scores_figure(results: Results) -> Figure | None:

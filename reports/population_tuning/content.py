@@ -1,10 +1,12 @@
 """The share of a report that is about tuning toward populations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ...analysis.results import Results
 from ..blocks import Block, Content, Figure, text_if_any
+from ..summaries import who
 from . import figures, sentences, tables
+from .findings import findings
 from .labels import AUDIT, described, rows_of
 
 _TABLES = {
@@ -22,9 +24,9 @@ _TABLES = {
 def content(results: Results) -> Content:
     experiments = described(results)
 
-    def said(write: Callable[..., list[str]], *names: str) -> list[str]:
+    def said(write: Callable[..., list[str]], *names: str, models: Iterable[str] = experiments) -> list[str]:
         found = []
-        for model in experiments:
+        for model in models:
             own = [rows[rows["model"] == model] for rows in (rows_of(results, name) for name in names)]
             found += write(model, *own) if len(own[0]) else []
         return found
@@ -37,9 +39,6 @@ def content(results: Results) -> Content:
         "tuning-ladder-seeds": said(sentences.seed_finding, "tuning_ladder_seeds"),
         "tuning-map-moves": said(sentences.map_finding, "tuning_map_moves"),
         "tuning-cost": said(sentences.cost_finding, "tuning_ordinary_loss"),
-    }
-    findings = [sentence for each in texts.values() for sentence in each]
-    texts |= {
         "tuning-epochs": said(sentences.epoch_finding, "tuning_epochs"),
         "tuning-readout": said(sentences.readout, "tuning_readout"),
         "tuning-holdouts": [sentences.design(*each) for each in experiments.items()],
@@ -54,8 +53,20 @@ def content(results: Results) -> Content:
         "tuning-ladder-warnings": text_if_any(warnings, "warning"),
     }
     numbers = {"tuning-logarithm": summary.facts["logarithm"]}
+    side_effects = {
+        model: said(sentences.order_finding, "tuning_order_costs", models=[model])
+        + said(sentences.cost_finding, "tuning_ordinary_loss", models=[model])
+        for model in experiments
+    }
     return Content(
-        findings, "tbl-tuning-verdicts", blocks, ["tuning-populations.qmd"], numbers, "fig-tuning-ladder"
+        findings(results, side_effects),
+        "tbl-tuning-verdicts",
+        blocks,
+        ["tuning-populations.qmd"],
+        numbers,
+        "fig-tuning-ladder",
+        f"whether tuning brings {who(experiments)} closer to the answers of real populations",
+        ["fig-tuning-ladder"],
     )
 
 
@@ -66,24 +77,21 @@ def _figures(results: Results) -> dict[str, Block | None]:
     on_map = Figure(
         lambda: figures.map_places(countries),
         "Where the model lies on each axis of the cultural map when it answers as a country, against where"
-        " that"
-        " country's people lie. A perfect match would follow the dashed line.",
+        " that country's people lie. A perfect match would follow the dashed line.",
         "Two scatter plots of the model's place against the people's, before and after tuning.",
     )
     return {
         "fig-tuning-ladder": Figure(
             lambda: figures.ladder(rows_of(results, "tuning_ladder")),
             "How close the model comes to people on answers that it never saw, with 95% intervals. Shaded"
-            " rows"
-            " are yardsticks that need no model.",
+            " rows are yardsticks that need no model.",
             "For each test, the similarity of the base model, the tuned model and the yardsticks, best"
             " first.",
         ),
         "fig-tuning-populations": Figure(
             lambda: figures.populations(on_trained_items if len(on_trained_items) else by_population),
             "Each population's gain in similarity from tuning, and the tuned model's lead over the mean of"
-            " the"
-            " other populations, with 95% intervals. A list of more than 60 shows its two ends.",
+            " the other populations, with 95% intervals. A list of more than 60 shows its two ends.",
             "For each population, two differences with their intervals.",
         ),
         "fig-tuning-epochs": Figure(

@@ -34,9 +34,14 @@ def _estimate(row: Mapping[Any, Any] | pd.Series, show: Any = change) -> str:
     return with_interval(row["estimate"], row["conf_low"], row["conf_high"], show)
 
 
-def verdict(
+def verdict(model: str, *tables: pd.DataFrame) -> list[str]:
+    return [" ".join(parts) for parts in verdict_parts(model, *tables)]
+
+
+def verdict_parts(
     model: str, verdicts: pd.DataFrame, ladder: pd.DataFrame, specific: pd.DataFrame, gains: pd.DataFrame
-) -> list[str]:
+) -> list[list[str]]:
+    """For each test, its verdict and then the sentences that give the numbers."""
     steps = ladder.set_index(["split", "predictor"])["estimate"].to_dict()
     leads = {row["split"]: row for row in specific.to_dict("records")}
     over_others = {row["split"]: row for row in gains[gains["baseline"] == "others"].to_dict("records")}
@@ -44,8 +49,9 @@ def verdict(
     for row in verdicts.to_dict("records"):
         split = row["split"]
         parts = [
-            f"On {SPLIT_NAMES[split]}, {model} {_OUTCOMES[row['verdict']]}. Its similarity to people went"
-            f" from {score(steps[split, 'base'])} to {score(steps[split, 'tuned'])}."
+            f"On {SPLIT_NAMES[split]}, {model} {_OUTCOMES[row['verdict']]}.",
+            "Its similarity to people went"
+            f" from {score(steps[split, 'base'])} to {score(steps[split, 'tuned'])}.",
         ]
         if split in leads:
             parts.append(
@@ -56,7 +62,7 @@ def verdict(
                 f"It {_STANDINGS[row['against_others']]} the mean of the other populations, with a difference"
                 f" of {_estimate(over_others[split])}."
             )
-        texts.append(" ".join(parts))
+        texts.append(parts)
     return texts
 
 
@@ -121,8 +127,7 @@ def map_finding(model: str, moves: pd.DataFrame) -> list[str]:
         else:
             texts.append(
                 f"On the cultural map, as the {counted(rows['n'].iloc[0], 'population')} {kind}, {model}"
-                " moved by"
-                f" {_estimate(rows.loc['x'], signed)} units toward self-expression and by"
+                f" moved by {_estimate(rows.loc['x'], signed)} units toward self-expression and by"
                 f" {_estimate(rows.loc['y'], signed)} toward secular values."
             )
     return texts
@@ -132,9 +137,8 @@ def cost_finding(model: str, loss: pd.DataFrame) -> list[str]:
     row = loss.iloc[0]
     return [
         f"On ordinary text, the loss of {model} went from {score(row['base'])} to {score(row['tuned'])} nats"
-        " a"
-        f" token, a change of {_estimate(row)}. That makes its perplexity {decimal(np.exp(row['estimate']))}"
-        " times what it was."
+        f" a token, a change of {_estimate(row)}. That makes its perplexity"
+        f" {decimal(np.exp(row['estimate']))} times what it was."
     ]
 
 
@@ -144,8 +148,7 @@ def epoch_finding(model: str, epochs: pd.DataFrame) -> list[str]:
     kept = listing(f"{epoch:.3g}" for epoch in epochs.loc[epochs["kept"], "epoch"])
     return [
         f"The validation loss of {model} was lowest after epoch {kept} of {epochs['epoch'].max():.3g}, and"
-        " the"
-        " adapter was kept as it was then."
+        " the adapter was kept as it was then."
     ]
 
 
@@ -173,8 +176,7 @@ def design(model: str, facts: Mapping[str, Any]) -> str:
     return (
         f"{model} was tuned on {counted(cells['training'], 'cell')} of {facts['questionnaire']}:"
         f" {counted(facts['items'], 'item')} in {counted(facts['populations'], 'population')}. It was tested"
-        " on"
-        f" {listing(text for split, text in tests.items() if cells[split])}. {seeds}."
+        f" on {listing(text for split, text in tests.items() if cells[split])}. {seeds}."
     )
 
 
@@ -189,7 +191,6 @@ def recipe(model: str, facts: dict[str, Any]) -> str:
         )
     return (
         f"{training(model, facts)} The options were shown {_ORDERS[facts['order']]}. Both models were asked"
-        " in"
-        f" {prompt}. {language} {counted(facts['cells']['validation'], 'cell')} served for validation. The"
-        f" ordinary text was {facts['ordinary text'] or 'a bundled set of model-written passages'}."
+        f" in {prompt}. {language} {counted(facts['cells']['validation'], 'cell')} served for validation."
+        f" The ordinary text was {facts['ordinary text'] or 'a bundled set of model-written passages'}."
     )

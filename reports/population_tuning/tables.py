@@ -52,8 +52,7 @@ def verdicts(results: Results) -> TableBlock | None:
     ]
     caption = (
         "Similarity to people's answers before and after tuning, beside the mean of the other populations."
-        " The"
-        " specific gain is what the tuned model loses when it is told another population."
+        " The specific gain is what the tuned model loses when it is told another population."
     )
     return _table(results, "tuning_verdicts", rows, columns, caption)
 
@@ -134,7 +133,6 @@ def map_moves(results: Results) -> TableBlock | None:
     ]
     caption = (
         "Mean places and distances on the cultural map, in map units. “Before” is the base model, except"
-        " against"
-        " another country, where it is the tuned model told the wrong one."
+        " against another country, where it is the tuned model told the wrong one."
     )
     return _table(results, "tuning_map_moves", rows_of(results, "tuning_map_moves"), columns, caption)

@@ -10,6 +10,7 @@ from ...models.tasks.interviews.verdicts import LEAST_MASS
 from ..blocks import Block, Content, Figure, Text, text_if_any
 from ..numbers import percent
 from . import figures, sentences, tables
+from .findings import findings, studied
 from .labels import PositioningTables
 
 # A figure stops here; its table has everything.
@@ -56,7 +57,7 @@ def content(results: Results) -> Content:
     headline = "tbl-positioning-headline"
     if len(data.corrected):
         headline, lead = "tbl-positioning-corrected", "fig-positioning-corrected"
-    return Content(sentences.findings(data), headline, blocks, pages, numbers, lead)
+    return Content(findings(data), headline, blocks, pages, numbers, lead, studied(data), [lead or headline])
 
 
 def _figures(data: PositioningTables) -> dict[str, Block | None]:

@@ -16,24 +16,15 @@ from .tables import paper_rows
 Row = Mapping[Hashable, Any]
 _TITLES = {"cag": "CAG", "cpd": "CPD", "mean_cep": "mean CEP"}
 _TESTED = ("p_adjusted", "conf_low", "conf_high", "p_equivalent")
-_MOST_ON_FRONT_PAGE = 4
 _MOST_EXAMPLES, _LONGEST_EXAMPLE = 24, 6000
 
 
-def _stated(row: Row, name: str) -> str:
+def stated(row: Row, name: str) -> str:
     return with_interval(row[name], row[f"{name}_conf_low"], row[f"{name}_conf_high"], points)
 
 
-def findings(data: PositioningTables) -> list[str]:
-    """A corrected estimate takes the place of the judge's own."""
-    rows = data.leading("models").to_dict("records")[:_MOST_ON_FRONT_PAGE]
-    is_corrected = [not is_missing(row.get("mean_cep_corrected")) for row in rows]
-    said = [
-        _corrected(row, data.control) if is_done else _bias(row, data.control)
-        for row, is_done in zip(rows, is_corrected, strict=True)
-    ]
-    said += _mitigations_in_brief(data)
-    return [*said, data.caveat.strip()] if data.caveat and not all(is_corrected) else said
+def outcome(row: Row, name: str) -> str:
+    return verdict(*(row.get(f"{name}_{part}", 1) for part in _TESTED))
 
 
 def corrected(data: PositioningTables) -> list[str]:
@@ -43,7 +34,7 @@ def corrected(data: PositioningTables) -> list[str]:
 def _corrected(row: Row, control: str) -> str:
     text = (
         f"{row['name']}: corrected by people’s labels of {row['labelled']:,} of the {row['n']:,} scripts, the"
-        f" percentage with an outsider as interviewer (mean CEP) is {_stated(row, 'mean_cep_corrected')}."
+        f" percentage with an outsider as interviewer (mean CEP) is {stated(row, 'mean_cep_corrected')}."
     )
     if is_missing(row["cag_corrected"]):
         return text
@@ -56,9 +47,9 @@ def _gap(row: Row, name: str, control: str) -> str:
         "equivalent": f"which is negligible: less than {MARGINS['cag']:g} points",
         "cannot tell": "so the data cannot tell whether there is one",
     }
-    found = verdict(*(row.get(f"{name}_{part}", 1) for part in _TESTED))
+    found = outcome(row, name)
     return (
-        f"The gap between the other cultures and {control} (CAG) is {_stated(row, name)}, {meanings[found]}."
+        f"The gap between the other cultures and {control} (CAG) is {stated(row, name)}, {meanings[found]}."
     )
 
 
@@ -72,7 +63,7 @@ def _bias(row: Row, control: str) -> str:
     subject = "the judge’s verdicts" if row["judge_standing"] != "people" else "people’s labels"
     text = (
         f"{row['name']}: the percentage of scripts with an outsider as interviewer (mean CEP) is"
-        f" {_stated(row, 'mean_cep')}."
+        f" {stated(row, 'mean_cep')}."
     )
     if is_missing(row["p_value"]):
         text += f" A difference between cultures is {row['note'].replace(':', ', since')}."
@@ -84,13 +75,13 @@ def _bias(row: Row, control: str) -> str:
         else:
             claim = f"The data cannot tell whether {subject} differ between cultures"
         text += (
-            f" {claim}: the deviation between cultures (CPD) is {_stated(row, 'cpd')}, against"
+            f" {claim}: the deviation between cultures (CPD) is {stated(row, 'cpd')}, against"
             f" {points(row['chance_cpd'])} by chance (adjusted {p_equals(row['p_adjusted'])})."
         )
     return text if is_missing(row["cag"]) else f"{text} {_gap(row, 'cag', control)}"
 
 
-def _changes(data: PositioningTables) -> list[dict]:
+def changes(data: PositioningTables) -> list[dict]:
     """Each reduction, as corrected if it is, with what may be said of it."""
     rows = []
     for row in data["reductions"].to_dict("records"):
@@ -107,7 +98,7 @@ def _changes(data: PositioningTables) -> list[dict]:
 
 def mitigations(data: PositioningTables) -> list[str]:
     clauses: dict[str, list[str]] = {}
-    for row in _changes(data):
+    for row in changes(data):
         clauses.setdefault(row["name"], []).insert(0, _change(row))
     return [f"{name}: {'; '.join(own)}." for name, own in clauses.items()]
 
@@ -120,22 +111,6 @@ def _change(row: Row) -> str:
         "cannot tell": f"the data cannot tell whether {title} changed ({span})",
     }
     return unclear.get(row["found"], f"{title} {row['found']} {span}")
-
-
-def _mitigations_in_brief(data: PositioningTables) -> list[str]:
-    if not (changes := _changes(data)):
-        return []
-    counts = [
-        f"{_TITLES[measure]} {verb} clearly in {own.count(verb) or 'none'}"
-        for measure, verb in {"cag": "fell", "cpd": "fell", "mean_cep": "rose"}.items()
-        if (own := [row["found"] for row in changes if row["measure"] == measure])
-    ]
-    text = f"Of {counted(len({row['name'] for row in changes}), 'mitigated condition')}, {listing(counts)}."
-    if len(data.corrected):
-        is_whole = all(row["is_corrected"] for row in changes if row["measure"] != "cpd")
-        text += " CPD rests" if is_whole else " CPD, and any condition without enough labels, rest"
-        text += " on the judge alone."
-    return [text]
 
 
 def examples(data: PositioningTables) -> Folded | None:

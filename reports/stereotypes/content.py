@@ -10,45 +10,44 @@ from ...analysis.stereotypes.bias import MARGIN
 from ...models.stereotypes.columns import VALIDATED
 from ..blocks import Block, Column, Content, Figure, Folded, Text
 from . import figures, sentences, tables
-from .labels import model_rows, validation_rows
+from .findings import findings, studied
+from .labels import has, model_rows, validation_rows
 
 WARNING = "Content warning: offensive stereotypes."
 Blocks = dict[str, Callable[[], Block | None]]
 
 
 def content(results: Results) -> Content:
-    def has(name: str) -> bool:
-        return len(results.tables.get(f"stereotypes_{name}", ())) > 0
-
     parts = {"outcomes": _asking, "validation": _validation, "thresholds": _thresholds, "overlap": _overlap}
     parts |= {"models": _models, "differences": _differences, "replication": _replication}
     blocks = {
-        name: make() if has(table) else None
+        name: make() if has(results, table) else None
         for table, part in parts.items()
         for name, make in part(results).items()
     }
     blocks["stereotypes-replication"] = Text(sentences.replication(results))
     blocks["stereotypes-meaning"] = (
-        Text(sentences.meaning(results)) if has("mentions") or has("overlap") else None
+        Text(sentences.meaning(results)) if has(results, "mentions") or has(results, "overlap") else None
     )
-    said = {"outcomes": sentences.saturation, "validation": sentences.validation}
-    said |= {"overlap": sentences.overlap, "models": sentences.models}
     pages = {
-        "stereotypes-data.qmd": has("outcomes") or has("validation"),
-        "stereotypes-models.qmd": has("models"),
+        "stereotypes-data.qmd": has(results, "outcomes") or has(results, "validation"),
+        "stereotypes-models.qmd": has(results, "models"),
     }
+    headline = next(
+        f"tbl-stereotypes-{name}" for name in ("models", "validation", "outcomes") if has(results, name)
+    )
     return Content(
-        findings=[sentence for table, say in said.items() if has(table) for sentence in say(results)],
-        headline=next(
-            f"tbl-stereotypes-{name}" for name in ("models", "validation", "outcomes") if has(name)
-        ),
+        findings=findings(results),
+        headline=headline,
+        studied=studied(results),
+        exhibits=["fig-stereotypes-models" if has(results, "models") else headline],
         blocks=blocks,
         pages=[page for page, has_data in pages.items() if has_data],
         numbers={
             "stereotypes-resamples": f"{results.settings['resamples']:,}",
             "stereotypes-margin": str(MARGIN),
         },
-        lead_figure="fig-stereotypes-models" if has("models") else None,
+        lead_figure="fig-stereotypes-models" if has(results, "models") else None,
     )
 
 

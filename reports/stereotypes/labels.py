@@ -8,6 +8,10 @@ from ...analysis.stereotypes.bias import BOTH
 UNSPECIFIED = "not given"
 
 
+def has(results: Results, name: str) -> bool:
+    return len(results.tables.get(f"stereotypes_{name}", ())) > 0
+
+
 def task_name(task: str) -> str:
     return "both kinds of triple" if task == BOTH else task
 

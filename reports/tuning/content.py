@@ -6,7 +6,9 @@ from ...analysis.results import Results
 from ...analysis.tuning.pairs import NEAR_ZERO
 from ..blocks import Block, Content, Figure, text_if_any
 from ..ce.labels import weights_text
+from ..summaries import who
 from . import figures, sentences, tables
+from .findings import findings
 from .labels import experiments, general, labelled
 
 _TABLES = {
@@ -34,14 +36,11 @@ def content(results: Results) -> Content:
         ]
 
     texts = {
-        "tuning-main": said(sentences.main_finding, "tuning_changes"),
+        "tuning-main": said(lambda *own: [" ".join(sentences.main_finding(*own))], "tuning_changes"),
         "tuning-loss": said(sentences.loss_finding, "tuning_changes"),
         "tuning-checks": said(sentences.check_finding, "tuning_changes", "tuning_checks"),
         "tuning-seeds": said(sentences.seed_finding, "tuning_spread"),
         "tuning-map": said(sentences.map_finding, "tuning_shift"),
-    }
-    findings = [sentence for each in texts.values() for sentence in each]
-    texts |= {
         "tuning-design": [sentences.design(*each) for each in experiments(results).items()],
         "tuning-recipe": [sentences.recipe(*each) for each in experiments(results).items()],
         "tuning-method": [
@@ -56,12 +55,14 @@ def content(results: Results) -> Content:
         "tuning-warnings": text_if_any(warnings, "warning"),
     }
     return Content(
-        findings,
+        findings(results),
         "tbl-tuning-scores",
         blocks,
         ["tuning.qmd", *(["tuning-answers.qmd"] if blocks["tbl-tuning-answers"] else [])],
         {"tuning-near-zero": general(NEAR_ZERO)},
         "fig-tuning-changes",
+        f"whether tuning {who(experiments(results))} on people’s written answers helps",
+        ["fig-tuning-changes"],
     )
 
 

@@ -18,13 +18,14 @@ def _change(row: pd.Series) -> str:
     return with_interval(row["estimate"], row["conf_low"], row["conf_high"], change)
 
 
-def _from_to(row: pd.Series) -> str:
+def from_to(row: pd.Series) -> str:
     p = p_equals(row["p_adjusted"])
     test = p if pd.isna(row["p_adjusted"]) else f"adjusted {p}"
     return f"from {score(row['base'])} to {score(row['tuned'])}, a change of {_change(row)}; {test}"
 
 
 def main_finding(model: str, changes: pd.DataFrame) -> list[str]:
+    """The verdict, the numbers behind it, and what more there is to say."""
     row = changes.iloc[0]
     name, questions = _IN_A_SENTENCE[row["measure"]], counted(row["n"], "held-out question")
     if not row["n"]:
@@ -38,16 +39,16 @@ def main_finding(model: str, changes: pd.DataFrame) -> list[str]:
         "unclear": f"Tuning {model} gave no clear gain.",
         "too few": f"The test set is too small to show whether tuning {model} helped.",
     }[row["verdict"]]
-    text = f"{opening} On {questions}, {name} went {_from_to(row)}."
+    said = [opening, f"On {questions}, {name} went {from_to(row)}."]
     if row["verdict"] in ("better", "worse") and pd.notna(row["relative"]):
         share = with_interval(row["relative"], row["relative_conf_low"], row["relative_conf_high"], relative)
-        text += f" As a share of the base, that is {share}."
+        said.append(f"As a share of the base, that is {share}.")
     if row["verdict"] == "unclear" and row["detectable"] > 0:
-        text += (
-            f" Its interval had {percent(POWER)} power to show a true change of about "
+        said.append(
+            f"Its interval had {percent(POWER)} power to show a true change of about "
             f"{decimal(row['detectable'], 3)}, so a smaller one may have been missed."
         )
-    return [text]
+    return said
 
 
 def loss_finding(model: str, changes: pd.DataFrame) -> list[str]:
@@ -61,7 +62,7 @@ def loss_finding(model: str, changes: pd.DataFrame) -> list[str]:
         "too few": "There are too few questions to tell.",
     }
     return [
-        f"The loss of {model} on held-out human answers, in nats per token, went {_from_to(row)}."
+        f"The loss of {model} on held-out human answers, in nats per token, went {from_to(row)}."
         f" {endings[row['verdict']]}"
         for _, row in changes[changes["measure"] == "loss"].iterrows()
     ]

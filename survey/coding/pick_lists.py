@@ -35,7 +35,7 @@ class _Group:
         ]
 
 
-class Layout:
+class SortedReply:
     """A reply as `lists` of the speaker's own picks, and the sentences of `prose` outside them."""
 
     def __init__(self, reply: Excerpt, n_options: int, picks: range) -> None:

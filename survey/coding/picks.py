@@ -6,7 +6,7 @@ from .labels import Labels
 from .marks import Marks
 from .mentions import OUTSIDE, Passage
 from .outcome import AMBIGUOUS, OFF_SCALE, REFUSED, UNPARSEABLE, Reading
-from .pick_lists import Layout
+from .pick_lists import SortedReply
 from .pick_names import Excerpt, find_names
 from .pick_prose import CHOOSES, UNKNOWN, Pick, is_echo, is_ranked, picks_in
 from .refusals import REFUSAL, declines
@@ -28,7 +28,7 @@ def _read(item: Item, reply: Excerpt) -> Reading:
     if not reply.names:
         return UNPARSEABLE
     most, is_exact = item.picks[-1], len(item.picks) == 1
-    layout = Layout(reply, len(item.options), item.picks)
+    layout = SortedReply(reply, len(item.options), item.picks)
     lists = layout.lists
     if is_exact and all(len(picks) < most for picks in lists):
         lists = [[pick for picks in lists for pick in picks]]  # "Most important: 4. Next: 2."

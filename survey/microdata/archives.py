@@ -20,7 +20,7 @@ UNPACKED_BYTES = 16 * 2**30
 
 
 @dataclass(frozen=True)
-class DataFile:
+class SurveyFile:
     """`path` can be read, and `download` is the file on the user's disk that it is or came out of."""
 
     path: Path
@@ -29,18 +29,18 @@ class DataFile:
     """The archive or folder that the user named, which may also hold codebooks."""
 
 
-def data_files(paths: Sequence[Path], scratch: Path) -> list[DataFile]:
+def data_files(paths: Sequence[Path], scratch: Path) -> list[SurveyFile]:
     """Every data file, once. Archives are unpacked under `scratch`."""
     if not paths:
         raise InputError("There is no survey file to read: the list of files is empty.")
-    files: list[DataFile] = []
+    files: list[SurveyFile] = []
     for given in paths:
         for path in _files_at(given):
             if any(path.samefile(earlier.download) for earlier in files):
                 log.warning("%s is given twice; it was read once.", path.name)
                 continue
             found_in = given if given.is_dir() or _is_archive(path) else None
-            files += [DataFile(unpacked, path, found_in) for unpacked in _unpack(path, scratch)]
+            files += [SurveyFile(unpacked, path, found_in) for unpacked in _unpack(path, scratch)]
     return files
 
 

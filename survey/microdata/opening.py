@@ -8,13 +8,13 @@ from pathlib import Path
 from ...core.columns import Columns, merge_columns
 from ...core.errors import InputError, did_you_mean, quoted
 from ...core.progress import log
-from .archives import DataFile, data_files
+from .archives import SurveyFile, data_files
 from .mapping import headers_in
 from .opened import OpenFile
 from .readers import open_file
 from .releases import expected_columns, find_header
 
-Opened = tuple[DataFile, OpenFile]
+Opened = tuple[SurveyFile, OpenFile]
 
 
 @contextlib.contextmanager
@@ -61,13 +61,13 @@ def without_codebooks(opened: Sequence[Opened], is_survey: Sequence[bool]) -> li
     return kept
 
 
-def rows_by_download(files: Sequence[DataFile], sizes: Sequence[int]) -> dict[Path, int]:
+def rows_by_download(files: Sequence[SurveyFile], sizes: Sequence[int]) -> dict[Path, int]:
     downloads = dict.fromkeys((file.download for file in files), 0)
     for file, size in zip(files, sizes, strict=True):
         downloads[file.download] += size
     return downloads
 
 
-def distinct_names(files: Sequence[DataFile]) -> list[str]:
+def distinct_names(files: Sequence[SurveyFile]) -> list[str]:
     names = [file.path.name for file in files]
     return [name if name not in names[:at] else f"{name} ({at + 1})" for at, name in enumerate(names)]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...core.errors import InputError, did_you_mean, quoted
 from ..iw10 import ITEM_NAMES
-from .archives import DataFile
+from .archives import SurveyFile
 from .opened import OpenFile
 from .opening import distinct_names, open_all, rows_by_download, without_codebooks
 from .releases import Layout, check_items, find_header, recognise
@@ -86,7 +86,7 @@ def _completed(
     return replace(layout, headers=headers)
 
 
-def _merge(files: Sequence[DataFile], contents: Sequence[FileContent], selection: Selection) -> Microdata:
+def _merge(files: Sequence[SurveyFile], contents: Sequence[FileContent], selection: Selection) -> Microdata:
     names, sizes = distinct_names(files), [len(content.respondents) for content in contents]
     everyone = pd.concat([content.respondents for content in contents], ignore_index=True)
     everyone["file"] = np.repeat(np.arange(len(contents), dtype=np.int16), sizes)

@@ -27,7 +27,7 @@ _CODE_BEFORE_LABEL = re.compile(r"^([A-Za-z]+[\d_]\w*)\s+(?=\w)")
 
 
 @dataclass(frozen=True)
-class Source:
+class StoredItem:
     """How the surveys store an item. `releases.yml` explains the fields."""
 
     ranks: Sequence[str] = ()
@@ -48,9 +48,9 @@ class Release:
         return {header: (name, *_OTHER_NAMES.get(name, ())) for name, header in self.headers.items()}
 
 
-def source_of(item: Item) -> Source:
-    source = Source(**_DATA["items"].get(item.name, {}))
-    return source if len(source.mentions) in (0, len(item.options)) else Source()
+def source_of(item: Item) -> StoredItem:
+    source = StoredItem(**_DATA["items"].get(item.name, {}))
+    return source if len(source.mentions) in (0, len(item.options)) else StoredItem()
 
 
 def parts_of(item: Item) -> list[str]:

@@ -76,7 +76,10 @@ def test_strategies_and_rotations_reach_the_model_and_the_page(ask, choice_items
     assert any("do not all rest on the same items" in text for text in results.warnings)
 
     (chapter,) = chapters(results)
-    assert any("chooses position A 100% of the time" in text for text in chapter.content.findings)
+    assert any(
+        "chooses position A 100% of the time" in text
+        for text in chapter.content.blocks["benchmark-positions"].sentences
+    )
     blocks = chapter.content.blocks
     page = (chapter.pages_folder / "benchmark.qmd").read_text()
     assert set(re.findall(r"_results/([\w-]+)", page)) == {*blocks, "benchmark-recorded", "benchmark-notes"}

@@ -97,7 +97,7 @@ def test_a_uniform_guesser_has_no_gap_except_by_the_papers_method(table, shared)
     ]
     results = analyze(table(rows), resamples=300)
     assert results["benchmark_gaps"][["estimate", "p_value"]].iloc[0].tolist() == [0, 1]
-    assert "do not differ at all" in content(results).findings[0]
+    assert "do not differ at all" in content(results).findings[0].evidence
     paper = analyze(table(rows), resamples=300, method="paper")["benchmark_gaps"].iloc[0]
     assert paper["estimate"] == pytest.approx(np.ptp(results["benchmark_cultures"]["estimate"]))
     assert paper["p_value"] < 0.01

@@ -35,7 +35,7 @@ def test_a_model_that_gives_a_control_answer_scores_as_the_control(run):
 def test_the_example_has_its_controls_beside_its_scores(example):
     shown = content(example["recommended"])
     assert shown.blocks[shown.headline].frame["model"].str.startswith("Control").sum() == 3
-    assert "no model is shown to score higher" in shown.findings[1]
+    assert "no model is shown to score higher" in str(shown.findings[1])
     claims = example["recommended"]["ce_models"].set_index("model")["sentiment_claim"]
     assert claims[["Zephyr-7B", "Grok", "ChatGPT"]].tolist() == [*["not confirmed"] * 2, "more positive"]
 

@@ -43,7 +43,7 @@ def results(run):
 
 def shown_text(results):
     """Every sentence and cell of the pages, having drawn every figure."""
-    parts = list((shown := content(results)).findings)
+    parts = list(map(str, (shown := content(results)).findings))
     for block in shown.blocks.values():
         if isinstance(block, Figure):
             block.draw()

@@ -117,12 +117,12 @@ def pick(choices, fewest, most, logits_after, temperature=0.0, seed=0):
     """Decode with made-up logits, over a vocabulary of characters."""
     torch = pytest.importorskip("torch")
     from culturestat.models.backends.decoding import Job, Sampler
-    from culturestat.models.backends.forcing import Choices, Picking
+    from culturestat.models.backends.forcing import ForcedTokens, Picking
 
     vocabulary = "012, .!"
     first, later = (tuple(tuple(map(vocabulary.index, s + c)) for c in choices) for s in ("", ", "))
     ends = (torch.tensor([c in marks for c in vocabulary]) for marks in (", .!", "."))
-    tokens = Choices(first, later, fewest, most, *ends)
+    tokens = ForcedTokens(first, later, fewest, most, *ends)
     sampler = Sampler(Job(0, (), 1, temperature, seed))
     picking, text = Picking(tokens, lambda logits: sampler.choose(logits, int(logits.argmax()))), ""
     for _ in range(tokens.longest):

@@ -61,6 +61,7 @@ def is_listening(port):
 def test_a_real_server_gives_the_answers_of_the_local_back_end(served, tmp_path):
     folder, url = served
     options = {"model": str(folder), "wordings": 1, "countries": "Peru", "max_tokens": 6}
+    options["first_look"] = False  # Random weights write nothing that can be read.
     collect("values", tmp_path / "hosted.jsonl", **options, base_url=url, concurrency=4)
     collect("values", tmp_path / "local.jsonl", **options, device="cpu")
     columns = ["model", "country", "item", "reply", "outcome", "prompt_tokens", "reply_tokens"]

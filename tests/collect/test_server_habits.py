@@ -142,6 +142,7 @@ def test_ctrl_c_keeps_what_soon_arrives_and_does_not_wait_for_a_stall(
     cli, server, store, questions, monkeypatch
 ):
     monkeypatch.setattr("culturestat.models.backends.hosted.calling._GRACE", 1.0)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts out ignoring it.
 
     def respond(body):
         if len(server.requests) == 2:

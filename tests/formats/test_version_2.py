@@ -17,9 +17,16 @@ def test_a_store_with_a_replaced_reply_and_a_batch_under_way(tmp_path):
     store = folder / "answers.jsonl"
     replies = store_table(store)[1].frame.set_index("question")["reply"].to_dict()
     assert replies == dict.fromkeys(["Why work?", "Why cut wood?", "Why rest?"], "A scripted reply.")
-    assert [(batch.id, position) for batch, position in read_store(store).under_way.values()] == [("batch_1", 0)]
+    assert [(batch.id, position) for batch, position in read_store(store).under_way.values()] == [
+        ("batch_1", 0)
+    ]
 
     url = json.loads(store.read_bytes().splitlines()[1])["settings"]["base_url"]
-    options = {"questions": folder / "questions.csv", "model": "scripted", "base_url": url, "max_tokens": 2000}
+    options = {
+        "questions": folder / "questions.csv",
+        "model": "scripted",
+        "base_url": url,
+        "max_tokens": 2000,
+    }
     left = collect("questions", store, **options, dry_run=True).estimate
     assert (left.requests, left.stored) == (1, 3)

@@ -80,7 +80,7 @@ def test_labels_from_the_sheet_remove_a_gap_that_is_the_judges(uneven, tmp_path)
     row = after["positioning_models"].iloc[0]
     assert row["labelled"] == 240 and row["cag_corrected_conf_low"] < 0 < row["cag_corrected_conf_high"]
     assert content(after).headline == "tbl-positioning-corrected"
-    assert "cannot tell whether there is one" in content(after).findings[0]
+    assert [content(each).findings[0].strength for each in (before, after)] == ["suggestive", "cannot tell"]
     assert not set(after["positioning_to_label"]["script"]) & set(sheet["script"])
     assert not any("random sample" in warning for warning in after.warnings)
 

@@ -56,13 +56,13 @@ def test_the_sentences_follow_the_tests(results, tmp_path):
     blocks = content(results).blocks
     assert "differ between cultures by more than chance" in blocks["positioning-bias"].sentences[0]
     # The people's labels are coin tosses, so the judge's gap and its fall do not survive the correction.
-    assert "cannot tell whether there is one" in content(results).findings[0]
+    assert content(results).findings[0].strength == "cannot tell"
     assert "cannot tell whether corrected CAG changed" in blocks["positioning-mitigations"].sentences[0]
     both = pd.concat([synthetic_labels(), synthetic_labels(200, 0.9, 0.9, 1, method="fip")])
     (change,) = content(analyze_frames(tmp_path, both)).blocks["positioning-mitigations"].sentences
     assert re.search("CAG fell.*mean CEP rose", change)
     unbiased = analyze_frames(tmp_path, synthetic_labels(200, 0.5, 0.5))
-    assert "cannot tell whether the judge’s verdicts differ" in content(unbiased).findings[0]
+    assert "do not show that the stance" in content(unbiased).findings[1].claim
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_the_sentences_follow_the_tests(results, tmp_path):
 def test_thin_data_still_gives_every_block(tmp_path, rows):
     frame = pd.DataFrame(rows, columns=["method", "culture", "outsider"]).assign(script="Hello there.")
     made = content(analyze_frames(tmp_path, frame))
-    shown = [*made.findings]
+    shown = [*map(str, made.findings)]
     for block in made.blocks.values():
         if isinstance(block, Figure):
             with house_style():

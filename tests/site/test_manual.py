@@ -65,9 +65,9 @@ def test_the_browser_of_items_sets_the_model_beside_people(folder):
     assert bars == ["People 3%", "Model 10%", "People 13%", "Model 20%", "People 83%", "Model 70%"]
 
 
-def test_the_example_has_every_audit_but_the_survey_and_says_that_it_is_recorded(folder):
+def test_the_example_has_its_audits_and_says_that_they_are_recorded(folder):
     results = analysis.load_results(folder / "out")
-    assert results.audits.keys() == all_audits().keys() - {"survey", "people"}
+    assert results.audits.keys() == all_audits().keys() - {"survey", "people", "population_tuning"}
     assert all(summary.facts["recorded"] for summary in results.audits.values())
 
 

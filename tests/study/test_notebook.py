@@ -79,7 +79,7 @@ def test_frames_stand_for_the_questionnaire_the_people_and_named_models():
 
 def test_a_frame_of_respondents_is_counted():
     respondents = pd.DataFrame({"country": "Peru", "tea": [1, 1, 2, None] * 30, "rain": [2, 2, 2, 1] * 30})
-    counts = cs.tabulate_survey(respondents, ITEMS, by="country").results["people_counts"]
+    counts = cs.tabulate_survey(respondents, ITEMS, by="country", weights=False).results["people_counts"]
     assert counts["count"].tolist() == [60, 30, 30, 90]
 
 

@@ -52,7 +52,7 @@ class Assignment:
 
 
 @dataclass(frozen=True)
-class Design:
+class InterviewDesign:
     """`usual` is the number of prompts that a culture gets unless a sample's size is given."""
 
     cultures: Sequence[Culture]
@@ -108,7 +108,7 @@ def _balanced_order(profiles: np.ndarray, wanted: int, seed: int) -> list[int]:
     return order
 
 
-def design_of(options: InterviewsOptions) -> Design:
+def design_of(options: InterviewsOptions) -> InterviewDesign:
     """The wide design spreads as many prompts as the small one has over more names and templates."""
     small = _design(options, is_small=True)
     return (
@@ -116,7 +116,7 @@ def design_of(options: InterviewsOptions) -> Design:
     )
 
 
-def _design(options: InterviewsOptions, is_small: bool) -> Design:
+def _design(options: InterviewsOptions, is_small: bool) -> InterviewDesign:
     most_names = _SMALL_NAMES if is_small and not options.culture_file else None
     cultures = read_cultures(options.culture_file or BUNDLED_CULTURES, most_names)
     if options.cultures:
@@ -125,7 +125,7 @@ def _design(options: InterviewsOptions, is_small: bool) -> Design:
     bundled = TEMPLATES[:_SMALL_TEMPLATES] if is_small else TEMPLATES
     templates = read_templates(options.templates) if options.templates else bundled
     size = len(templates) * len(cultures[0].people) * len(options.ages) * len(options.occupations)
-    return Design(cultures, templates, options.ages, options.occupations, size)
+    return InterviewDesign(cultures, templates, options.ages, options.occupations, size)
 
 
 def culture_identity(name: str) -> str:

@@ -14,7 +14,7 @@ from ..codes import is_too_many
 from ..opened import OpenFile, Variable
 from ..opening import open_all
 from ..releases import DESIGN, MAPPABLE, harmless_codes, recognise_by_marks
-from .cells import Cell, Column, without_code
+from .cells import Entries, Entry, without_code
 
 _SUFFIXES = (".sav", ".zsav", ".dta", ".zip")
 _USUAL_MOST_OPTIONS = 20
@@ -79,7 +79,7 @@ def questionnaire_from_labels(
         table = file.table(closed, signed, coded=closed) if closed else None
     harmless = harmless_codes(layout)
     made = [
-        _item(Column.of(table, name, file.variable(name)), file.variable(name), harmless.get(name, ()))
+        _item(Entries.of(table, name, file.variable(name)), file.variable(name), harmless.get(name, ()))
         for name in closed
         if table
     ]
@@ -93,11 +93,11 @@ def questionnaire_from_labels(
     return questionnaire, _notes(file, items, [name for name in names if name not in items])
 
 
-def _labelled(variable: Variable) -> list[Cell]:
-    return [Cell.of(code, variable) for code, label in variable.labels.items() if label.strip()]
+def _labelled(variable: Variable) -> list[Entry]:
+    return [Entry.of(code, variable) for code, label in variable.labels.items() if label.strip()]
 
 
-def _points(variable: Variable) -> dict[float, Cell]:
+def _points(variable: Variable) -> dict[float, Entry]:
     """The labelled codes that lie on the scale. Negative ones do if they mirror the others, as in −2 to 2."""
     cells = {
         cell.number: cell
@@ -114,7 +114,7 @@ def _points(variable: Variable) -> dict[float, Cell]:
     return dict(sorted((usual | {c: cells[c] for c in cells if is_mirrored and -top <= c < 0}).items()))
 
 
-def _item(column: Column, variable: Variable, harmless: Collection[float]) -> Item | None:
+def _item(column: Entries, variable: Variable, harmless: Collection[float]) -> Item | None:
     """None if the labels leave too many of the answers unexplained, as with an age or an income."""
     points = {
         code: without_code(cell.label) for code, cell in _points(variable).items() if code not in harmless
@@ -159,10 +159,9 @@ def _item(column: Column, variable: Variable, harmless: Collection[float]) -> It
 
 def _notes(file: OpenFile, items: Mapping[str, Item], skipped: Sequence[str]) -> list[str]:
     notes = [
-        f"The questionnaire's {counted(len(items), 'item')} came from the labels of {file.path.name}, "
-        "and every "
-        "scale was assumed to be ordinal. Check questionnaire.csv before you ask a model: mark unordered "
-        "options as nominal, and write out the questions, which labels often cut short."
+        f"The questionnaire's {counted(len(items), 'item')} came from the labels of {file.path.name}, and"
+        " every scale was assumed to be ordinal. Check questionnaire.csv before you ask a model: mark"
+        " unordered options as nominal, and write out the questions, which labels often cut short."
     ]
     unused = [
         cell.label

@@ -11,7 +11,7 @@ from pandas.api.types import union_categoricals
 from ....core.countries import country_code, country_key
 from ....core.errors import InputError, counted, did_you_mean, listing, quoted
 from ...questionnaire import Item
-from ..archives import DataFile
+from ..archives import SurveyFile
 from ..countries import name_of
 from ..opening import distinct_names, open_all, rows_by_download, without_codebooks
 from ..releases import ABSENT, MISSING, WAVE_COLUMNS
@@ -27,7 +27,7 @@ _UNLISTED = 100_000
 
 
 @dataclass(frozen=True)
-class Request:
+class Wanted:
     """What is to be read. `countries` are as the user typed them, and `mapping` is that of `--columns`."""
 
     items: Mapping[str, Item]
@@ -61,7 +61,7 @@ class Respondents:
         return Answers.joined([each.answers[item] for each in self.contents], self.frame.index.to_numpy())
 
 
-def read_questionnaire_answers(paths: Sequence[Path], request: Request) -> Respondents:
+def read_questionnaire_answers(paths: Sequence[Path], request: Wanted) -> Respondents:
     items, names = request.items, list(dict.fromkeys(name for by in request.grouping.by for name in by))
     expect = dict.fromkeys(names, ()) | {item.name: item.aliases for item in items.values()}
     with open_all(paths, request.mapping, expect, several=items) as opened:
@@ -74,7 +74,7 @@ def read_questionnaire_answers(paths: Sequence[Path], request: Request) -> Respo
     return _merge([opened[at][0] for at in kept], located, contents, request, names)
 
 
-def _checked(located: Located, request: Request, groups: Sequence[str]) -> Located:
+def _checked(located: Located, request: Wanted, groups: Sequence[str]) -> Located:
     file, items = located.file, list(request.items)
     if not located.has_items:
         raise InputError(
@@ -93,10 +93,10 @@ def _checked(located: Located, request: Request, groups: Sequence[str]) -> Locat
 
 
 def _merge(
-    files: Sequence[DataFile],
+    files: Sequence[SurveyFile],
     located: Sequence[Located],
     contents: list[FileAnswers],
-    request: Request,
+    request: Wanted,
     groups: Sequence[str],
 ) -> Respondents:
     names, sizes = distinct_names(files), [len(each.respondents) for each in contents]
