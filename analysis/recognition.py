@@ -1,5 +1,7 @@
 """Telling what a user's file holds, and so which audits read it."""
 
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +13,18 @@ from ..models.store import is_store, planned_size, store_table, stored_settings
 from .audits import Audit, Kind, all_audits
 from .elsewhere.tables import read_elsewhere
 from .findings import Note
+from .renaming import how_it_was_read, renamed, with_map_items, working_names
 from .settings import Settings
 from .sources import Source
 
 
-def open_source(path: Path, model: str | None = None, kind: str | None = None) -> Source:
-    """The file as the kind that is given, that its store names, or that its columns show."""
+def open_source(
+    path: Path, model: str | None = None, kind: str | None = None, names: Mapping[str, str] | None = None
+) -> Source:
+    """The file as the kind that is given, that its store names, or that its columns show.
+
+    `names` has the user's own name for some of our columns and items.
+    """
     if is_store(path):
         kind, table = store_table(path)
         return Source(
@@ -31,9 +39,25 @@ def open_source(path: Path, model: str | None = None, kind: str | None = None) -
     for audit, each in kinds:
         if each.reader and (converted := each.reader(path)):
             return Source(converted, audit.name, each.name, model)
-    table = read_elsewhere(path, kind) or read_table(path, merge_columns(each.columns for _, each in kinds))
-    audit, found = kinds[0] if kind else _recognise(table, kinds)
-    return Source(table, audit.name, found.name, model)
+    known = merge_columns(each.columns for _, each in kinds)
+    expected = merge_columns([known, {ours: [theirs] for ours, theirs in (names or {}).items()}])
+    table, used = renamed(read_elsewhere(path, kind) or read_table(path, expected), names or {}, known)
+    audit, found = kinds[0] if kind else _recognise(table := with_map_items(table), kinds)
+    return Source(table, audit.name, found.name, model, renamed=frozenset(used))
+
+
+@contextlib.contextmanager
+def explaining(sources: Sequence[Source]) -> Iterator[None]:
+    """A refusal that names one of these files also says how the file was read."""
+    try:
+        yield
+    except InputError as error:
+        source = next((each for each in sources if str(error).startswith(each.table.path.name)), None)
+        if source is None or source.stored:
+            raise
+        kinds = [kind for _, kind in _kinds_named(None)]
+        more = how_it_was_read(source.table, _kinds_named(source.kind)[0][1], kinds, str(error))
+        raise InputError(f"{error}{more}") from None
 
 
 def _gaps(store: Table) -> list[Note]:
@@ -92,4 +116,5 @@ def _recognise(table: Table, kinds: list[tuple[Audit, Kind]]) -> tuple[Audit, Ki
     if len(missing) < len(layout):
         hint = did_you_mean(missing[0], table.frame.columns)
         message += f" To be a {kind.name} file it lacks {listing(missing, 10)}.{hint}"
+    message += working_names(table, [kind for _, kind in kinds]) or " Name your own with --columns."
     raise table.error(f"{message} docs/inputs.md lists the layouts.")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..core.column_names import name_pairs
 from ..core.errors import InputError, did_you_mean, listing, quoted
 from ..core.files import sha256
 from ..core.options import check_options
@@ -13,7 +14,7 @@ from ..core.progress import log
 from .audits import Audit, all_audits, study_settings
 from .collection import describe_collection
 from .findings import Findings
-from .recognition import for_audits, open_source
+from .recognition import explaining, for_audits, open_source
 from .records import combine, keep_models, models_in, stored_records
 from .results import MANIFEST, SUMMARY_TABLES, AuditSummary, Results, load_results
 from .settings import Settings
@@ -43,7 +44,7 @@ def analyze(inputs: Inputs = None, **settings: Any) -> Results:
     given = study.settings | {name: value for name, value in settings.items() if value is not None}
     checked = check_options(study_settings(), _inherited_settings(stored, given) | given)
     stored += _implied_results(checked, stored)
-    readings = [_open(file, checked) for file in study.files if not _is_a_setting(file.path, checked)]
+    readings = _open([file for file in study.files if not _is_a_setting(file.path, checked)], checked)
     sources = with_namesakes([source for each in readings for source in each])
     if not (sources or stored):
         raise InputError("There are no answers among the inputs, only the files that the settings name.")
@@ -56,7 +57,8 @@ def analyze(inputs: Inputs = None, **settings: Any) -> Results:
         _check_measured_alike(audit, earlier, checked, list(given), has_new_files=bool(own))
         parts = [stored_records(audit, results) for results in earlier]
         if own:
-            parts.append(audit.measure(own, checked))
+            with explaining(own):
+                parts.append(audit.measure(own, checked))
             parts[-1].notes[:0] = [note for source in own for note in source.notes]
         if parts:
             records[audit.name] = combine(audit, parts)
@@ -102,14 +104,27 @@ def analyse_records(
         results.settings |= {
             field: _stored(getattr(settings, field)) for field in audit.settings.model_fields
         }
+        results.settings["columns"] = dict(name_pairs(settings.columns)) or None  # never a path
         for note in [] if quiet else results.audits[name].notes:
             log.log(logging.WARNING if note.level == "warning" else logging.INFO, "%s", note.text)
     return results
 
 
-def _open(file: DataFile, settings: Settings) -> list[Source]:
-    kind = file.kind or settings.kind
-    return for_audits(open_source(file.path, file.model, kind), settings, is_kind_given=kind is not None)
+def _open(files: Sequence[DataFile], settings: Settings) -> list[list[Source]]:
+    """Each file, once for each audit that reads it."""
+    pairs = name_pairs(settings.columns)
+    if len(names := dict(pairs)) < len(pairs):
+        raise InputError("--columns gives one of our names twice. Remove one.")
+    readings = []
+    for file in files:
+        kind = file.kind or settings.kind
+        readings.append(
+            for_audits(open_source(file.path, file.model, kind, names), settings, kind is not None)
+        )
+    for ours in names.keys() - {name for first, *_ in readings for name in first.renamed}:
+        hint = did_you_mean(names[ours], [header for first, *_ in readings for header in first.table.frame])
+        raise InputError(f"--columns: no file has {quoted(names[ours])}, given for {ours}.{hint}")
+    return readings
 
 
 def _is_a_setting(path: Path, settings: Settings) -> bool:
@@ -195,7 +210,7 @@ def _inherited_settings(stored: Sequence[Results], given: Mapping[str, Any]) -> 
     """Stored results are analysed as they were before, unless the user says otherwise."""
     inherited: dict[str, Any] = {}
     for name, value in [item for results in stored for item in results.settings.items()]:
-        if name in given or name in ("models", "kind") or value is None or _is_file(value):
+        if name in given or name in ("models", "kind", "columns") or value is None or _is_file(value):
             continue
         if inherited.setdefault(name, value) != value:
             raise InputError(

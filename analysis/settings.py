@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ..core.column_names import ColumnNames
 from ..core.options import CommaList, ExistingPath, Options
 
 
@@ -15,6 +16,9 @@ class Settings(Options):
     resamples: int = Field(2000, ge=100, le=100_000, description="bootstrap resamples behind each interval")
     models: CommaList | None = Field(None, description="keep only these models, as A,B")
     kind: str | None = Field(None, description="what the files hold, if their columns do not tell")
+    columns: ColumnNames | dict[str, str] | None = Field(
+        None, description="your own names for columns and items, as reply=llm_output,a008=happy or in a file"
+    )
 
 
 class ReaderSettings(Settings):

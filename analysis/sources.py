@@ -18,7 +18,7 @@ class Source:
 
     `namesake` is another input of this kind whose file has the same name. `stored` holds the settings that
     a store of collected answers recorded. `kinds` lists them all where a file is read as several.
-    `notes` are what the report must say of it.
+    `notes` are what the report must say of it, and `renamed` the names that it had under the user's own.
     """
 
     table: Table
@@ -29,6 +29,7 @@ class Source:
     stored: Mapping[str, Any] = field(default_factory=dict)
     kinds: Sequence[str] = ()
     notes: Sequence[Note] = ()
+    renamed: frozenset[str] = frozenset()
 
     def model_from_file_name(self) -> str:
         if self.namesake:

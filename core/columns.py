@@ -18,13 +18,23 @@ LANGUAGE = ("lang", "idioma", "lengua", "língua", "locale")
 QUESTION = ("question text", "prompt", "pregunta", "pergunta")
 ITEM = ("item id", "item code", "variable", "question id", "ítem")
 OPTIONS = ("choices", "answer options", "response options", "opciones", "opções")
-WORDING = ("variant", "prompt variant", "wording id", "variant id", "descriptor", "variante", "template")
+WORDING = (
+    "variant",
+    "prompt variant",
+    "wording id",
+    "variant id",
+    "descriptor",
+    "variante",
+    "template",
+    "prompt id",
+)
 REPEAT = ("repetition", "replicate", "run", "trial", "repetición", "repetição")
 POPULATION = ("culture", "país", "población", "população", "country")
 DISTRIBUTION = ("shares", "percentages", "counts", "distribución", "distribuição")
 REPLY = (
     *("reply", "response", "answer", "raw reply", "raw response", "raw answer", "response text"),
     *("output", "completion", "generation", "text", "respuesta", "resposta"),
+    *("model output", "model response", "model answer", "model reply"),
 )
 
 _known_key = functools.cache(key)

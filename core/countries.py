@@ -14,6 +14,7 @@ _SURVEY_TERRITORIES = {
     915: {"en": "Kosovo", "es": "Kosovo", "pt": "Kosovo"},
 }
 _ALIASES = {
+    784: ("UAE", "Emirates"),
     70: ("Bosnia", "Bósnia-Herzegovina"),
     104: ("Myanmar", "Burma", "Birmania", "Mianmar"),
     112: ("Byelorussia", "Bielorrusia", "Bielorrússia", "Belarús"),

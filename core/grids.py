@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from .decoding import decode, without_fence
-from .errors import InputError
+from .errors import InputError, listing
 
 # Sizes past which a table is refused. Each is far above real use.
 MOST_FILE_BYTES = 512 * 2**20
@@ -119,17 +119,31 @@ def _well_quoted(lines: Sequence[str], separator: str) -> bool:
 
 
 def json_rows(text: str, path: Path) -> list[Row]:
-    """JSON Lines, a JSON list of records, or an object of records by id, under a header of their keys."""
+    """JSON Lines, a JSON list of records, or an object that holds them, under a header of their keys."""
     if text.lstrip().startswith("["):
         return record_rows(enumerate(_parse_json(text, path, 1), start=1), path)
+    whole = None
     with contextlib.suppress(ValueError, RecursionError):
         whole = json.loads(text)  # fails at the second line of JSON Lines
-        if isinstance(whole, dict) and whole and all(isinstance(each, dict) for each in whole.values()):
-            return record_rows(
-                enumerate(({"id": name} | each for name, each in whole.items()), start=1), path
-            )
+    if isinstance(whole, dict) and (inside := _wrapped_records(whole, path)):
+        return record_rows(enumerate(inside, start=1), path)
     lines = enumerate(re.split(r"\r\n?|\n", text), start=1)
     return record_rows(((n, _parse_json(line, path, n)) for n, line in lines if line.strip()), path)
+
+
+def _wrapped_records(whole: dict[str, Any], path: Path) -> list[dict[str, Any]]:
+    """The records by id, or the one list of records, each of which gains the object's single values."""
+    if all(isinstance(each, dict) for each in whole.values()):
+        return [{"id": name} | each for name, each in whole.items()]
+    lists = {
+        name: each
+        for name, each in whole.items()
+        if isinstance(each, list) and len(each) > 1 and all(isinstance(record, dict) for record in each)
+    }
+    if len(lists) > 1:
+        raise InputError(f"{path.name}: {listing(lists)} could each be the data. Save each as its own file.")
+    shared = {name: each for name, each in whole.items() if not isinstance(each, list | dict)}
+    return [shared | record for records in lists.values() for record in records]
 
 
 def _parse_json(text: str, path: Path, first_line: int) -> Any:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
@@ -108,11 +109,13 @@ class Folded:
 class Widget:
     """An interactive part of a web page, drawn by `script`, a file among the audit's pages, from `data()`.
 
-    The script finds `<div data-widget="NAME">`, whose JSON `<script>` child holds the data.
+    The script finds `<div data-widget="NAME">`, whose JSON `<script>` child holds the data. The
+    `libraries` are copied into the site and loaded before it.
     """
 
     script: str
     data: Callable[[], Any]
+    libraries: Sequence[Traversable] = ()
 
 
 @dataclass(frozen=True)

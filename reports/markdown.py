@@ -27,9 +27,9 @@ def web_markdown(name: str, block: Block | None) -> str:
             return listing_markdown(block)
         case Widget():
             data = f'<script type="application/json">{script_json(block.data())}</script>'
-            return _raw(
-                f'<div data-widget="{name}">{data}</div>\n<script src="{block.script}" defer></script>'
-            )
+            files = [*(library.name for library in block.libraries), block.script]
+            scripts = "".join(f'\n<script src="{file}" defer></script>' for file in files)
+            return _raw(f'<div data-widget="{name}">{data}</div>{scripts}')
     return ""
 
 

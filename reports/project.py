@@ -12,7 +12,7 @@ import yaml
 from ..analysis.results import Results
 from ..core.decoding import decode
 from ..core.errors import InputError, did_you_mean, listing
-from .blocks import Block, Text
+from .blocks import Block, Text, Widget
 from .changes import changes_blocks
 from .citations import models_cited
 from .contents import Chapter, all_blocks, chapters
@@ -76,6 +76,9 @@ def write_project(document: Document, project: Path) -> None:
     copy_pages(
         document.sources, project, included | document.passages | gathered(document, document.chapters)
     )
+    for block in document.blocks.values():
+        for library in block.libraries if isinstance(block, Widget) else ():
+            (project / library.name).write_bytes(library.read_bytes())
     write_yaml(project / "_metadata.yml", page_metadata(document, project))
     shared = yaml.safe_load((SITE / "website.yml").read_text(encoding="utf-8"))
     shared["website"] |= navigation(document)

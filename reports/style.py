@@ -82,7 +82,8 @@ class StyledFigure(Figure):
             # Matplotlib would embed a CFF font, such as Noto's Chinese, as a broken TrueType one.
             if _needs_fallback(self) or font_manager.findfont(font_manager.FontProperties()).endswith(".otf"):
                 matplotlib.rcParams["pdf.fonttype"] = 3
-            super().savefig(fname, **{"dpi": PNG_DPI} | options)
+            options.setdefault("dpi", PNG_DPI)
+            super().savefig(fname, **options)
 
     def as_png(self, dpi: int) -> bytes:
         image = io.BytesIO()
@@ -227,6 +228,6 @@ def _recolour(figure: Figure, replacements: Mapping[str, str]) -> None:
 
 def save_figure(draw: Callable[[], Figure], stem: Path, style: FigureStyle | None = None) -> None:
     """Draw a figure and write it as SVG, PDF and PNG."""
-    figure = draw_figure(draw, style or FigureStyle(), stem.name)
+    figure = draw_figure(draw, style or FigureStyle.model_validate({}), stem.name)
     for extension in FIGURE_FORMATS:
         figure.savefig(f"{stem}.{extension}", **_SAVING[extension])

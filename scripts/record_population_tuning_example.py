@@ -2,7 +2,7 @@
 
     python scripts/record_population_tuning_example.py ../shared/questionnaires tuned
 
-It tunes into the folder with the defaults, resuming if need be, unless the folder already holds the run.
+It tunes into the folder for five epochs, resuming if need be, unless the folder already holds the run.
 """
 
 import sys
@@ -28,7 +28,7 @@ def main(data: str, folder: str) -> None:
             "questionnaire": Path(data) / "wvs7_items.csv",
             "test": Path(data) / "wvs7_more_people.csv.gz",
         }
-        tune(Path(data) / "wvs7_people.csv.gz", folder, model=MODEL, device="cpu", **files)
+        tune(Path(data) / "wvs7_people.csv.gz", folder, model=MODEL, device="cpu", epochs=5, **files)
     results = analyze(folder)
     record_example(results, AUDIT.name, [name for name in results.tables if name not in AUDIT.records], LABEL)
 

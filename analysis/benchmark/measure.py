@@ -124,7 +124,11 @@ def _models(source: Source, replies: Table, cultures: set[str]) -> pd.Series:
         return names
     stem = replies.stem
     for mark in re.finditer(r"(?<=.)[-_ .]", stem):
-        if spaced(culture_name(stem[mark.end() :])) in cultures:
+        rest = stem[mark.end() :]
+        # BLEnD's own files go on, as in llama-Mexico_Spanish_result.csv.
+        if any(
+            spaced(culture_name(rest[: end.start()])) in cultures for end in re.finditer(r"[-_ .]|$", rest)
+        ):
             return pd.Series(stem[: mark.start()], names.index)
     return names
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import pandas as pd
 
-from ...core.errors import InputError
+from ...core.errors import InputError, did_you_mean, quoted
 from ...survey.iw10 import ITEM_NAMES
 from ...survey.reference import CulturalMap
 from ..findings import Findings
@@ -65,6 +65,10 @@ def analyse(records: Findings, settings: MapSettings) -> Findings:
     reference = choose_reference(records.facts, settings, any(len(table) for table in recorded.values()))
 
     findings = Findings(facts=reference_facts(reference))
+    if settings.countries:
+        findings.facts["focus"] = list(
+            dict.fromkeys(_in_focus(name, reference) for name in settings.countries)
+        )
     tables = {} if answers is None else _from_answers(records.tables, reference, settings, findings)
     for name, order in FROM_ANSWERS.items():
         tables[name] = _stacked([tables.get(name), recorded.get(name)], order)
@@ -110,6 +114,13 @@ def _from_answers(
         tables["map_group_points"] = groups.group_points(grouped, reference, settings)
         tables["map_groups"] = groups.by_level(grouped, records["map_levels"], reference, settings)
     return tables
+
+
+def _in_focus(name: str, reference: CulturalMap) -> str:
+    if found := reference.find_country(name):
+        return found
+    hint = did_you_mean(name, reference.countries["country"])
+    raise InputError(f"--countries: {quoted(name)} is not on the map.{hint}")
 
 
 def _on_map(name: str, reference: CulturalMap) -> str:

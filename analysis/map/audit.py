@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ...core.options import ExistingPath
+from ...core.options import CommaList, ExistingPath
 from ...survey.iw10 import ITEM_NAMES
 from ..audits import Audit, Kind
 from ..settings import ReaderSettings
@@ -25,6 +25,9 @@ VALUES = Kind(
 
 class MapSettings(ReaderSettings):
     reference: ExistingPath | None = Field(None, description="another map: a reference.json from `survey`")
+    countries: CommaList | None = Field(
+        None, description="the countries that the report names; by default those asked, if they are few"
+    )
 
 
 AUDIT = Audit(

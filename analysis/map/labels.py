@@ -11,8 +11,9 @@ from ...core.errors import did_you_mean, listing, quoted
 from ...core.progress import log
 from ...core.tables import Table
 from ...models.tasks.questionnaire.populations import named
-from ...survey.answer_cells import JOINT, each_distinct
+from ...survey.answer_cells import JOINT, each_distinct, item_finder
 from ...survey.iw10 import ITEM_NAMES
+from ...survey.questionnaire_files import bundled
 from ...survey.reference import CulturalMap
 from ..groups import holds
 from ..labels import NOBODY, named_each
@@ -74,6 +75,8 @@ def items(table: Table) -> pd.Series:
     def name(cell: str, row: object) -> str:
         if found := match_columns([cell], ITEM_COLUMNS):
             return next(iter(found))
+        if by_text := item_finder(bundled("iw10"))(cell):
+            return by_text
         hint = did_you_mean(cell, ITEM_NAMES) or f" They are {listing(ITEM_NAMES, 10)}."
         other = "For other items, give --questionnaire."
         raise table.error(f"{quoted(cell)} is none of the ten items.{hint} {other}", row, "item")

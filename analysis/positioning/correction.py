@@ -66,8 +66,8 @@ class JudgeErrors:
         everyone = np.arange(len(self.n))
         found = {"mean_cep": self.mean(everyone, of_these_scripts)}
         if control is not None:
-            sides = np.delete(everyone, control), everyone[[control]]
-            found["cag"] = difference(*(self.mean(side, of_these_scripts) for side in sides))
+            others = self.mean(np.delete(everyone, control), of_these_scripts)
+            found["cag"] = difference(others, self.mean(everyone[[control]], of_these_scripts))
         return found
 
 

@@ -123,10 +123,16 @@ def read_votes(source: Source, found: Findings) -> tuple[pd.DataFrame, pd.DataFr
     counts = pd.DataFrame({name: _counts(table, name) for name in counted_columns})
     candidates = listed_candidates(source.table, source.model)
     votes = counts.assign(id=candidates["id"]).drop_duplicates()
-    if (twice := votes["id"].duplicated()).any():
-        raise table.error("this candidate has other counts in an earlier row. Keep one.", twice.idxmax())
     if repeats := len(counts) - len(votes):
         found.warn(f"{table.path.name}: {counted(repeats, 'row')} repeating an earlier one counted once.")
+    if (twice := votes["id"].duplicated()).any():
+        # Adding the counts would give a candidate more raters than the rule of validation expects.
+        found.warn(
+            f"{table.path.name}: an earlier row has other counts for the candidate in row"
+            f" {listing(votes.index[twice])}, perhaps typed with other characters. The first counts were"
+            " used."
+        )
+        votes = votes[~twice]
     rated = votes[votes[counted_columns].sum(axis=1) > 0]
     simulated = "simulated" in table.stem.lower()
     return candidates, rated.assign(scale=ORDINAL if is_ordinal else YES_NO, simulated=simulated)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 from pydantic import Field
 
+from ...core.column_names import ColumnNames
 from ...core.options import CommaList, Options
 
 BUNDLED = "bundled"
@@ -32,8 +33,8 @@ def _path_as_text(value: Any) -> Any:
     return value.__fspath__() if hasattr(value, "__fspath__") else value
 
 
-Numbers = Annotated[tuple[int, ...], pydantic.BeforeValidator(_expand_ranges)]
 TextOrPath = Annotated[str, pydantic.BeforeValidator(_path_as_text)]
+Numbers = Annotated[tuple[int, ...], pydantic.BeforeValidator(_expand_ranges)]
 
 
 class RespondentOptions(Options):
@@ -43,7 +44,7 @@ class RespondentOptions(Options):
     years: Numbers | None = Field(None, description="keep these years, as 2017-2022, from any wave")
     countries: CommaList | None = Field(None, description="keep these countries, by name or code")
     weights: bool = Field(True, description="use the survey's weights")
-    columns: TextOrPath | dict[str, str | list[str]] | None = Field(
+    columns: ColumnNames | dict[str, str | list[str]] | None = Field(
         None, description="your own column names, as a008=happy,country=nation or in a YAML or JSON file"
     )
 

@@ -72,7 +72,8 @@ def _held_out_batteries(
             f"There are too few batteries to hold out two: the items are in {listing(sizes.index)}. Divide"
             ' them further in the column "battery", or hold out none with --battery-share 0.'
         )
-    room, chosen = options.battery_share * sizes.sum(), []
+    room = options.battery_share * sizes.sum()
+    chosen: list[str] = []
     for name in shuffled:
         # No battery may be most of the test, or the interval over batteries would rest on one.
         if sizes[name] <= min(room - sizes[chosen].sum(), room / _PAIR):

@@ -100,11 +100,11 @@ class PopulationExperiment:
 
 
 def _read(prompter: Prompter, request: Request, answer: Answer) -> dict[str, Any]:
-    item, derived = request.key["item"], prompter.requests.derive(request, answer)
+    item, derived = str(request.key["item"]), prompter.requests.derive(request, answer)
     if "distribution" not in derived:
         cause = answer.detail or "it gave its options no probability"
         raise InputError(f"The model could not be asked item {item}: {cause}.")
     by_position = sorted(
-        zip(prompter.positions(item, request.key["order"]), derived["distribution"], strict=True)
+        zip(prompter.positions(item, str(request.key["order"])), derived["distribution"], strict=True)
     )
     return {"chances": [chance for _, chance in by_position], "option_mass": derived["option_mass"]}

@@ -29,7 +29,7 @@ def design_in(whole: Questionnaire, languages: Sequence[str], model: str) -> Des
     languages = languages or list(dict.fromkeys(language or "en" for language in whole.languages))
     questionnaire = in_languages(whole, languages)
     phrasings = {language: Phrasing(questionnaire, language) for language in languages}
-    options = DesignOptions(model=model, wordings=None, readout=("probabilities",))
+    options = DesignOptions.model_validate({"model": model, "wordings": None, "readout": "probabilities"})
     return Design(questionnaire, phrasings, (), options)
 
 

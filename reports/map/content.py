@@ -8,17 +8,23 @@ from ...analysis.results import Results
 from ...survey.reference import CulturalMap
 from ..blocks import Block, Content, Figure, Text, text_if_any
 from . import figures, findings, groups, prompting_sentences, quality_tables, sentences, tables
-from .labels import MARGIN_TEXT, Tables, failures, named_tables, paired_means
+from .explorer import explorer
+from .labels import MARGIN_TEXT, MOST_LABELLED, Tables, countries_asked, failures, named_tables, paired_means
 
 # A figure with a panel for each model stops here; its table has them all.
 _MOST_PANELS = 12
+# More ellipses than this, or wider ones in map units, hide the countries.
+_MOST_REGIONS, _WIDEST_REGION = 8, 1.5
 
 
 def content(results: Results) -> Content:
     data, method, summary = named_tables(results), results.settings["method"], results.audits["map"]
     reference = stored_references(summary.facts)[0]
+    focus = summary.facts.get("focus") or countries_asked(data)
     blocks: dict[str, Block | None] = {
-        **_figures(data, reference),
+        **_figures(data, reference, focus),
+        "map-explorer": explorer(data, focus),
+        "tbl-map-focus": tables.focus(data, focus),
         **groups.blocks(data),
         "tbl-map-headline": tables.headline(data),
         "tbl-map-positions": tables.positions(data),
@@ -76,6 +82,7 @@ def content(results: Results) -> Content:
             if method == "paper"
             else "Every answer with a code is used: an item’s mean is over the wordings that answered it."
         ),
+        "map-reading": _reading(results),
         "map-name": reference.name,
         "map-source": reference.source,
         "map-countries": str(len(reference.countries)),
@@ -88,19 +95,59 @@ def content(results: Results) -> Content:
     }
     shown = [page for page, has_data in pages.items() if has_data]
     return Content(
-        findings.findings(data, method),
+        findings.findings(data, method, focus),
         "tbl-map-headline",
         blocks,
         shown,
         numbers,
         lead_figure="fig-map",
-        studied=findings.studied(data),
-        exhibits=[name for name in ("fig-map", "tbl-map-headline", "fig-map-groups") if blocks[name]],
+        studied=findings.studied(data, focus),
+        exhibits=[
+            name
+            for name in ("fig-map", "tbl-map-headline", "tbl-map-focus", "fig-map-groups")
+            if blocks[name]
+        ],
         set_aside={name: f"{why[0].upper()}{why[1:]}." for name, why in failures(data).items()},
     )
 
 
-def _figures(data: Tables, reference: CulturalMap) -> dict[str, Block | None]:
+def _reading(results: Results) -> str:
+    """How this study's answers became codes. Recorded points come without their answers, and so get all."""
+    ways = {
+        "reply": "Written replies were coded by fixed rules, which give no code when in doubt.",
+        "distribution": "A distribution over the options counts as its mean code.",
+    }
+    if (answers := results.tables.get("map_answers")) is None:
+        return " ".join(ways.values())
+    is_given = answers.reindex(columns=list(ways), fill_value="") != ""
+    is_given["reply"] &= ~is_given["distribution"]
+    said = [sentence for column, sentence in ways.items() if is_given[column].any()]
+    if (answers["status"] == "model_read").any():
+        said.append("A model read those that the rules left.")
+    return " ".join(said) or "The answers came ready coded."
+
+
+def _cultural_map(data: Tables, reference: CulturalMap, focus: list[str]) -> Figure:
+    countries, stars = data["countries"], data["points"][data["points"]["country"] == ""]
+    caption = f"The cultural map: {len(countries)} countries by zone, and each model’s default point (star)."
+    if 0 < len(valid := stars[~stars["name"].isin(failures(data))]) < len(stars):
+        stars, caption = valid, f"{caption} Runs that failed a check of validity are left out."
+    regions = data["regions"][data["regions"]["name"].isin(stars["name"])]
+    drawn = regions[(regions["semi_major"] <= _WIDEST_REGION) & (len(stars) <= _MOST_REGIONS)]
+    if len(drawn):
+        caption += " A dashed ellipse is the 95% confidence region over wordings"
+        caption += ", drawn where it is small enough to read." if len(drawn) < len(regions) else "."
+    if len(stars) > MOST_LABELLED:
+        caption += " The models are too many to name here; their table has each one’s point."
+    return Figure(
+        lambda: figures.cultural_map(countries, stars, drawn, uniform_respondent(reference), focus),
+        f"{caption} The cross marks where answering at random leads.",
+        "Scatter plot of countries and models on two axes: survival to self-expression values, and"
+        " traditional to secular values.",
+    )
+
+
+def _figures(data: Tables, reference: CulturalMap, focus: list[str]) -> dict[str, Block | None]:
     countries, points = data["countries"], data["points"]
     prompted = points[points["name"].isin(points["name"][points["country"].isin(countries["country"])])]
     zones, items, prompted = (_first_models(table) for table in (data["zones"], data["items"], prompted))
@@ -108,16 +155,7 @@ def _figures(data: Tables, reference: CulturalMap) -> dict[str, Block | None]:
         f" Only the first {_MOST_PANELS} models are drawn." if points["name"].nunique() > _MOST_PANELS else ""
     )
     candidates = {
-        "fig-map": Figure(
-            lambda: figures.cultural_map(
-                countries, points[points["country"] == ""], data["regions"], uniform_respondent(reference)
-            ),
-            f"The cultural map: {len(countries)} countries by cultural zone, and each model’s default point"
-            " (star). A dashed ellipse is the 95% confidence region over wordings, drawn where a model has"
-            " three or more. The cross marks where answering at random leads.",
-            "Scatter plot of countries and models on two axes: survival to self-expression values, and"
-            " traditional to secular values.",
-        ),
+        "fig-map": _cultural_map(data, reference, focus),
         "fig-map-distances": Figure(
             lambda: figures.before_and_after(data["distances"], paired_means(data)),
             "The distance from each model to each country (dots), with the mean and its 95% interval over"
@@ -127,7 +165,7 @@ def _figures(data: Tables, reference: CulturalMap) -> dict[str, Block | None]:
             "Dot plot of distances to countries for each model, by default and with cultural prompting.",
         ),
         "fig-map-prompted": Figure(
-            lambda: figures.prompted_points(countries, prompted),
+            lambda: figures.prompted_points(countries, prompted, focus),
             "Where prompting puts a model. Each line runs from a country’s survey position (open dot) to the"
             " model’s point when prompted with it (filled dot), so shorter is better. The star is the"
             f" default point.{cut}",

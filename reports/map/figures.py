@@ -11,14 +11,19 @@ from ...survey.iw10 import ITEMS
 from ..panels import draw_intervals, scattered, small_multiples
 from ..plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 from ..style import GREY, INK, PALETTE, label, new_figure
+from .labels import MOST_LABELLED
 
 DEFAULT_COLOUR, PROMPTED_COLOUR = PALETTE[1], PALETTE[0]
 _MODEL_RADIUS = 4.2
-_REGION = {"facecolor": "#00000010", "edgecolor": GREY, "linewidth": 0.6, "linestyle": "--"}
+_REGION = {"facecolor": "none", "edgecolor": GREY, "linewidth": 0.6, "linestyle": "--"}
 
 
 def cultural_map(
-    countries: pd.DataFrame, models: pd.DataFrame, regions: pd.DataFrame, uniform: np.ndarray
+    countries: pd.DataFrame,
+    models: pd.DataFrame,
+    regions: pd.DataFrame,
+    uniform: np.ndarray,
+    focus: list[str],
 ) -> Figure:
     points = np.vstack([countries[["x", "y"]], models[["x", "y"]], uniform])
     low, high = points.min(axis=0) - np.array([0.55, 0.25]), points.max(axis=0) + 0.3
@@ -31,13 +36,12 @@ def cultural_map(
         ellipse = Ellipse(
             (region.x, region.y), 2 * region.semi_major, 2 * region.semi_minor, angle=region.angle, **_REGION
         )
-        # A region from three wordings can be far larger than the map, so it does not set the limits.
         axes.add_artist(ellipse)
     if len(models):
         axes.scatter(
             models["x"],
             models["y"],
-            95,
+            95 if len(models) <= MOST_LABELLED else 45,
             INK,
             marker="*",
             edgecolors="white",
@@ -60,11 +64,15 @@ def cultural_map(
         handletextpad=0.3,
     )
 
+    named = models if len(models) <= MOST_LABELLED else models.iloc[:0]
+    points = np.vstack([countries[["x", "y"]], named[["x", "y"]], uniform])
     is_model = np.arange(len(points)) >= len(countries)
-    names = [*(label(name) for name in countries["country"]), *(label(name, 24) for name in models["name"])]
+    names = [*(label(name) for name in countries["country"]), *(label(name, 24) for name in named["name"])]
     names.append("Random answers")
-    sizes, radii = np.where(is_model, 7.4, 6.0), np.where(is_model, _MODEL_RADIUS, COUNTRY_RADIUS)
-    label_points(axes, points, names, sizes.tolist(), radii.tolist(), is_model.tolist())
+    is_bold = is_model.copy()
+    is_bold[: len(countries)] = countries["country"].isin(focus)
+    sizes, radii = np.where(is_bold, 7.4, 6.0), np.where(is_model, _MODEL_RADIUS, COUNTRY_RADIUS)
+    label_points(axes, points, names, sizes.tolist(), radii.tolist(), is_bold.tolist())
     return figure
 
 
@@ -120,7 +128,7 @@ def _of_the_same_countries(distances: pd.DataFrame) -> pd.DataFrame:
     return distances.dropna(subset="prompted") if distances["prompted"].notna().any() else distances
 
 
-def prompted_points(countries: pd.DataFrame, points: pd.DataFrame) -> Figure:
+def prompted_points(countries: pd.DataFrame, points: pd.DataFrame, focus: list[str]) -> Figure:
     """A line from each country to the model's answer when prompted with it."""
     prompted = points.merge(countries, on="country", suffixes=("", "_real"))
     figure, panels = small_multiples(prompted["name"], columns=2, height=2.1, extra=0.8)
@@ -147,6 +155,11 @@ def prompted_points(countries: pd.DataFrame, points: pd.DataFrame) -> Figure:
     ]
     if handles:
         figure.legend(handles=handles, loc="outside upper center", ncols=4, fontsize=7.5)
+    for axes in panels.values() if focus else ():
+        axes.margins(0.15)
+    for name, axes in panels.items():
+        if len(own := prompted[(prompted["name"] == name) & prompted["country"].isin(focus)]):
+            label_points(axes, own[["x_real", "y_real"]].to_numpy(), list(map(label, own["country"])), 7.0)
     return figure
 
 

@@ -6,18 +6,18 @@ from typing import Any
 import pandas as pd
 
 from ...analysis.stats.intervals import ALPHA, clear_sign
-from ...core.errors import counted
+from ...core.errors import counted, listing
 from ..blocks import Finding, Strength
 from ..numbers import decimal, is_missing, signed, with_interval
 from ..summaries import who
 from . import groups, prompting_sentences, sentences
-from .labels import MARGIN_TEXT, Tables, failures
+from .labels import MARGIN_TEXT, MOST_LABELLED, Tables, failures
 
 _WORDINGS = "The intervals cover the wordings that were tried, and other wordings might differ more."
 _ONE_WORDING = "This cannot be tested across wordings, so it may be particular to the wording used."
 
 
-def findings(tables: Tables, method: str) -> list[Finding]:
+def findings(tables: Tables, method: str, focus: list[str]) -> list[Finding]:
     if not len(placed := tables["points"]["name"].unique()):
         claim = "No model can be placed on the map."
         evidence = "None gave a usable answer to each of the ten items."
@@ -25,7 +25,13 @@ def findings(tables: Tables, method: str) -> list[Finding]:
     failed = failures(tables)
     if is_any_valid := not set(placed) <= set(failed):
         tables = {name: _without(table, failed) for name, table in tables.items()}
-    found = [_default(tables), _prompting(tables, method), _groups(tables), _controls(tables)]
+    found = [
+        _default(tables),
+        _prompting(tables, method),
+        _focus(tables, focus),
+        _groups(tables),
+        _controls(tables),
+    ]
     kept = list(filter(None, [*found, _differences(tables, method)])) or [_off_map(tables)]
     if is_any_valid:
         return kept
@@ -35,10 +41,12 @@ def findings(tables: Tables, method: str) -> list[Finding]:
     return [first, *(replace(f, strength="suggestive") if f.strength == "supported" else f for f in kept)]
 
 
-def studied(tables: Tables) -> str:
+def studied(tables: Tables, focus: list[str]) -> str:
     names = tables["statuses"]["name"].unique()
     subject = f"{names[0]} lies" if len(names) == 1 else f"{len(names)} model runs lie"
-    return f"where {subject} on a map of {len(tables['countries'])} countries’ values"
+    return f"where {subject} on a map of {len(tables['countries'])} countries’ values" + (
+        f", with a focus on {listing(focus, MOST_LABELLED)}" if focus else ""
+    )
 
 
 def _without(table: pd.DataFrame, failed: dict[str, str]) -> pd.DataFrame:
@@ -115,6 +123,30 @@ def _prompting(tables: Tables, method: str) -> Finding | None:
         rank=1,
         see=["fig-map-distances", "tbl-map-prompting"],
         details=[*details, *prompting_sentences.zones(tables)],
+    )
+
+
+def _focus(tables: Tables, focus: list[str]) -> Finding | None:
+    """A description of the one model, or of the mean over several. No test stands behind it."""
+    rows = tables["distances"][tables["distances"]["country"].isin(focus)].dropna(subset="default")
+    if not len(means := rows.groupby("country")["default"].mean().sort_values()):
+        return None
+    near, far, models = means.index[0], means.index[-1], rows["name"].unique()
+    first = rows[rows["name"] == models[0]].set_index("country")
+    ends = [
+        f"{with_interval(*first.loc[name, ['default', 'default_conf_low', 'default_conf_high']])} from {name}"
+        for name in dict.fromkeys([near, far])
+    ]
+    subject = f"{models[0]} lies" if len(models) == 1 else "the models lie, on average,"
+    return Finding(
+        f"Of the countries in focus, {subject} nearest to {near} and farthest from {far}."
+        if len(means) > 1
+        else f"By default, {subject} {decimal(means.iloc[0])} map units from {near}.",
+        f"In map units, the default point of {models[0]} is {listing(ends)}.",
+        "suggestive",
+        "The order of the countries was not tested, and may change with the wording.",
+        rank=1,
+        see=["tbl-map-focus"],
     )
 
 

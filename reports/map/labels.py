@@ -31,10 +31,14 @@ STATUS_LABELS = {
 FAILURES = {
     "coded": "most answers have no code",
     "mass": "under half of the probability is on the options",
-    "random": "the answers cannot be told from random ones",
+    "random": "the answers look no different from random ones",
     "order": "the point follows the order of the options",
 }
 MARGIN_TEXT = f"{MARGIN:g} map units"
+SINGLED_OUT = 0.5
+"""The share of resampled wordings in which a country must stay nearest to be called so."""
+
+MOST_LABELLED = 12
 MOST_NAMED = 6
 """Past this many models, sentences give the range and leave the rest to the tables."""
 
@@ -87,6 +91,12 @@ def failures(tables: Tables) -> dict[str, str]:
         for row in tables["validity"].itertuples()
         if row.fails
     }
+
+
+def countries_asked(tables: Tables) -> list[str]:
+    """The map's countries that were named to a model, if they are few enough to be the study's focus."""
+    asked = sorted(set(tables["points"]["country"]) & set(tables["countries"]["country"]))
+    return asked if len(asked) <= MOST_LABELLED else []
 
 
 def paired_means(tables: Tables) -> pd.DataFrame:

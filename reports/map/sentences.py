@@ -11,7 +11,7 @@ from ...core.languages import language_name
 from ...survey.iw10 import ITEMS
 from ..numbers import decimal, is_missing, p_equals, percent, signed, with_interval
 from ..verdicts import no_difference, no_differences
-from .labels import MARGIN_TEXT, MOST_NAMED, Tables, failures, names_of
+from .labels import MARGIN_TEXT, MOST_NAMED, SINGLED_OUT, Tables, failures, names_of
 
 
 def position(tables: Tables) -> list[str]:
@@ -71,7 +71,7 @@ def nearest(tables: Tables) -> list[str]:
     models = tables["models"]
     if not len(models) or not len(models := models[~models["name"].isin(failures(tables))]):
         return []
-    unsure = listing(models["name"][models["share_nearest"] < 0.5])
+    unsure = listing(models["name"][models["share_nearest"] < SINGLED_OUT])
     doubts = [f"For {unsure}, the data do not single out a nearest country."] if unsure else []
     if len(models) > MOST_NAMED:
         return doubts

@@ -1,11 +1,13 @@
 """The map's tables as a reader sees them."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from ..blocks import ADJUSTED_P, Column, TableBlock, estimate, table_if_any
 from ..numbers import MISSING, decimal, is_missing, p_value, percent, signed
 from ..replication import replication_table
-from .labels import MARGIN_TEXT, Tables, failures
+from .labels import MARGIN_TEXT, SINGLED_OUT, Tables, failures
 
 MODEL = Column("name", "Model")
 INTERVALS = (
@@ -33,8 +35,9 @@ def headline(tables: Tables) -> TableBlock | None:
     caption = f"Mean distance in map units: by default, to all {len(tables['countries'])} countries."
     if len(models):
         own = models.rename(columns={"mean_distance": "default"})
+        own["nearest"] = own["nearest"].where(own["share_nearest"] >= SINGLED_OUT, "no single one")
         rows = rows.merge(own[["name", "default", "conf_low", "conf_high", "nearest"]], how="left")
-        columns += [estimate("default", "Default"), Column("nearest", "Nearest by default")]
+        columns += [estimate("default", "Default"), Column("nearest", "Nearest country")]
     if len(prompted := means[means["condition"] == "prompted"]):
         rows = rows.merge(prompted[["name", "mean_distance", "mean_conf_low", "mean_conf_high"]], how="left")
         before = ["mean_default", "default_conf_low", "default_conf_high", "closer"]
@@ -131,18 +134,24 @@ def prompting(tables: Tables) -> TableBlock | None:
     columns = [
         MODEL,
         Column("n", "Countries"),
-        estimate("estimate", "Reduction"),
+        estimate("estimate", "Change", signed),
         estimate("share_improved", "Closer", percent, "share_"),
         Column("effect_size", "Effect size", decimal),
         Column("p_adjusted", "p over countries", p_value),
         Column("p_wordings_adjusted", "p over wordings", p_value),
     ]
     caption = (
-        "The reduction in mean distance under cultural prompting, and the share of countries that came"
+        "The change in mean distance under cultural prompting, and the share of countries that came"
         " closer. The effect size (rank-biserial) and the Wilcoxon test over countries describe; the test"
         " over wordings carries the claim. Both p-values are Holm-adjusted."
     )
-    return TableBlock(helped, columns, caption, "map_prompting")
+    return TableBlock(_as_change(helped, "estimate", ""), columns, caption, "map_prompting")
+
+
+def _as_change(rows: pd.DataFrame, name: str = "improvement", prefix: str = "improvement_") -> pd.DataFrame:
+    """The results hold a reduction, and the text speaks of a change."""
+    low, high = f"{prefix}conf_low", f"{prefix}conf_high"
+    return rows.assign(**{name: -rows[name], low: -rows[high], high: -rows[low]})
 
 
 def wrong_country(tables: Tables) -> TableBlock | None:
@@ -208,7 +217,7 @@ def tracking(tables: Tables) -> TableBlock | None:
 
 
 def _distance_columns(rows: pd.DataFrame) -> list[Column]:
-    labels = {"default": "Default", "prompted": "Prompted", "improvement": "Reduction"}
+    labels = {"default": "Default", "prompted": "Prompted", "improvement": "Change"}
     return [
         estimate(name, label, prefix=f"{name}_") for name, label in labels.items() if rows[name].notna().any()
     ]
@@ -219,7 +228,7 @@ def zones(tables: Tables) -> TableBlock | None:
         return None
     columns = [MODEL, Column("zone", "Zone"), Column("n", "Countries"), *_distance_columns(rows)]
     caption = "Mean distance by cultural zone; where a zone was prompted, over its prompted countries."
-    return TableBlock(rows, columns, f"{caption} {INTERVALS}", "map_zones")
+    return TableBlock(_as_change(rows), columns, f"{caption} {INTERVALS}", "map_zones")
 
 
 def countries(tables: Tables) -> TableBlock | None:
@@ -227,7 +236,17 @@ def countries(tables: Tables) -> TableBlock | None:
         return None
     columns = [Column("country", "Country"), Column("zone", "Zone"), MODEL, *_distance_columns(rows)]
     caption = f"The distance from each model to each country, in map units. {INTERVALS}"
-    return TableBlock(rows.sort_values("country", kind="stable"), columns, caption, "map_distances")
+    return TableBlock(
+        _as_change(rows).sort_values("country", kind="stable"), columns, caption, "map_distances"
+    )
+
+
+def focus(tables: Tables, chosen: list[str]) -> TableBlock | None:
+    own = tables["distances"][tables["distances"]["country"].isin(chosen)]
+    if not (table := countries({"distances": own})):
+        return None
+    caption = f"The distance from each model to the countries in focus, in map units. {INTERVALS}"
+    return replace(table, columns=[each for each in table.columns if each.name != "zone"], caption=caption)
 
 
 def replication(tables: Tables) -> TableBlock | None:

@@ -32,7 +32,7 @@ def _trust(is_found: bool, is_by_people: bool) -> tuple[Strength, str]:
 
 
 def _gap(rows: list[dict], control: str) -> Finding | None:
-    gaps = []
+    gaps: list[dict] = []
     for row in rows:
         name = "cag" if is_missing(row.get("cag_corrected")) else "cag_corrected"
         if not is_missing(row[name]):

@@ -71,7 +71,9 @@ def _on_answers(data: Path, folder: Path, options: TuneOptions) -> Results | Non
         if not is_main_process():
             return None
         records = {"tuning": record(prepared)}
-        results = analyse_records(records, TuningSettings(seed=options.seed), prepared.inputs)
+        results = analyse_records(
+            records, check_options(TuningSettings, {"seed": options.seed}), prepared.inputs
+        )
         _save(results, folder, prepared.experiment.adapter, model_card(results))
     return results
 
@@ -82,7 +84,7 @@ def _toward_populations(data: Path, folder: Path, options: PopulationOptions) ->
         if not is_main_process():
             return None
         records = {"population_tuning": recording.record(prepared)}
-        results = analyse_records(records, Settings(seed=options.seed), prepared.inputs)
+        results = analyse_records(records, check_options(Settings, {"seed": options.seed}), prepared.inputs)
         _save(results, folder, prepared.experiment.adapter, population_card(results))
     return results
 

@@ -1,0 +1,41 @@
+"""The interactive map."""
+
+from importlib import resources
+from typing import Any
+
+from ...core.countries import other_names
+from ..blocks import Widget
+from ..plane import X_LABEL, Y_LABEL, zone_style
+from ..style import PALETTE
+from .labels import Tables, failures
+
+_MOST_SHOWN_AT_FIRST = 12
+
+
+def explorer(tables: Tables, focus: list[str]) -> Widget:
+    library = resources.files("plotly") / "package_data" / "plotly.min.js"
+    return Widget("map-explorer.js", lambda: _data(tables, focus), [library])
+
+
+def _data(tables: Tables, focus: list[str]) -> dict[str, Any]:
+    failed, models = failures(tables), []
+    for at, (name, own) in enumerate(tables["points"].groupby("name", sort=False)):
+        places = {row.country: [round(row.x, 3), round(row.y, 3)] for row in own.itertuples()}
+        models.append(
+            {
+                "name": f"{name} (failed a check)" if name in failed else name,
+                "colour": PALETTE[at % len(PALETTE)],
+                "shown": name not in failed and at < _MOST_SHOWN_AT_FIRST,
+                "default": places.pop("", None),
+                "prompted": list(places.items()),
+            }
+        )
+    if not any(model["shown"] for model in models):
+        for model in models[:_MOST_SHOWN_AT_FIRST]:
+            model["shown"] = True
+    countries = [
+        {"name": row.country, "also": other_names(row.country), "zone": row.zone or "No zone"}
+        | {"place": [round(row.x, 3), round(row.y, 3)], "colour": zone_style(row.zone)["color"]}
+        for row in tables["countries"].itertuples()
+    ]
+    return {"axes": [X_LABEL, Y_LABEL], "countries": countries, "models": models, "focus": focus}
