@@ -4,9 +4,10 @@ INPUT ?=
 
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 PACKAGES := analysis cli core models reports survey
 
-.PHONY: report example test lint types
+.PHONY: report example test test-slow lint types
 
 # The example needs no model; a file of free-text answers does.
 report: .venv/installed-$(if $(INPUT),models,base)
@@ -17,7 +18,10 @@ example: .venv/installed-base
 	$(BIN)/python scripts/stage_example.py
 
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -27,6 +27,7 @@ def analyze(
     resamples: int = ...,
     models: str | Sequence[str] | None = ...,
     kind: str | None = ...,
+    columns: str | Mapping[str, Any] | None = ...,
     reader: str | None = ...,
     corrections: _Table | None = ...,
     group_by: str | Sequence[str] | None = ...,
@@ -60,6 +61,7 @@ def analyze(
     questionnaire: _Table | None = ...,
     people: _Table | None = ...,
     people_n: int = ...,
+    countries: str | Sequence[str] | None = ...,
 ) -> Results:
     r"""Run every audit that the inputs allow. Nothing is written; see `save` and `report`.
 
@@ -81,6 +83,7 @@ def analyze(
         resamples: bootstrap resamples behind each interval
         models: keep only these models, as A,B
         kind: what the files hold, if their columns do not tell
+        columns: your own names for columns and items, as reply=llm_output,a008=happy or in a file
         reader: a model that reads the replies that the rules leave
         corrections: your own reading of replies: a filled-in copy of a review table
         group_by: the columns that describe a persona; by default gender, age and the like
@@ -114,6 +117,7 @@ def analyze(
         questionnaire: the questionnaire that was answered: a file, a folder, iw10 or vsm2013
         people: people's answers to it, or their published scores: a file or a folder
         people_n: how many people a cell is taken to have where the file gives no n
+        countries: the countries that the report names; by default those asked, if they are few
     """
 
 def show(
@@ -165,6 +169,7 @@ def report(
     resamples: int = ...,
     models: str | Sequence[str] | None = ...,
     kind: str | None = ...,
+    columns: str | Mapping[str, Any] | None = ...,
     reader: str | None = ...,
     corrections: _Table | None = ...,
     group_by: str | Sequence[str] | None = ...,
@@ -198,6 +203,7 @@ def report(
     questionnaire: _Table | None = ...,
     people: _Table | None = ...,
     people_n: int = ...,
+    countries: str | Sequence[str] | None = ...,
 ) -> pathlib.Path:
     r"""Analyse the inputs, save the results and render them. Returns the front page or the manuscript.
 
@@ -221,6 +227,7 @@ def report(
         resamples: bootstrap resamples behind each interval
         models: keep only these models, as A,B
         kind: what the files hold, if their columns do not tell
+        columns: your own names for columns and items, as reply=llm_output,a008=happy or in a file
         reader: a model that reads the replies that the rules leave
         corrections: your own reading of replies: a filled-in copy of a review table
         group_by: the columns that describe a persona; by default gender, age and the like
@@ -254,6 +261,7 @@ def report(
         questionnaire: the questionnaire that was answered: a file, a folder, iw10 or vsm2013
         people: people's answers to it, or their published scores: a file or a folder
         people_n: how many people a cell is taken to have where the file gives no n
+        countries: the countries that the report names; by default those asked, if they are few
     """
 
 def save(
@@ -572,6 +580,7 @@ def audit_weights(
     resamples: int = ...,
     models: str | Sequence[str] | None = ...,
     kind: str | None = ...,
+    columns: str | Mapping[str, Any] | None = ...,
     reader: str | None = ...,
     corrections: _Table | None = ...,
     group_by: str | Sequence[str] | None = ...,
@@ -605,6 +614,7 @@ def audit_weights(
     questionnaire: _Table | None = ...,
     people: _Table | None = ...,
     people_n: int = ...,
+    countries: str | Sequence[str] | None = ...,
 ) -> Results:
     r"""Audit CE's weights, from responses, component scores or a results folder.
 
@@ -625,6 +635,7 @@ def audit_weights(
         resamples: bootstrap resamples behind each interval
         models: keep only these models, as A,B
         kind: what the files hold, if their columns do not tell
+        columns: your own names for columns and items, as reply=llm_output,a008=happy or in a file
         reader: a model that reads the replies that the rules leave
         corrections: your own reading of replies: a filled-in copy of a review table
         group_by: the columns that describe a persona; by default gender, age and the like
@@ -658,6 +669,7 @@ def audit_weights(
         questionnaire: the questionnaire that was answered: a file, a folder, iw10 or vsm2013
         people: people's answers to it, or their published scores: a file or a folder
         people_n: how many people a cell is taken to have where the file gives no n
+        countries: the countries that the report names; by default those asked, if they are few
     """
 
 def check_installation(

@@ -186,7 +186,7 @@ class Content:
         lead_figure: The name of a figure for the front page.
         studied: What follows "We studied", as in "where five models lie on a map of 107 countries' values".
         exhibits: The one to three figures and tables for the manuscript. All others go to its supplement.
-        set_aside: The runs that failed a check and that the findings leave out, each with the reason.
+        set_aside: The runs that the findings leave out, each with the reason.
     """
 
     findings: Sequence[Finding]

@@ -117,9 +117,9 @@ def _results(document: Document, real: Sequence[Chapter], demonstrations: Sequen
         level = 3 if len(document.chapters) > 1 else 2
         pieces += [_as_section(document.sources[page], level) for page in edited]
     if demonstrations:
-        titles = listing(chapter.audit.title.lower() for chapter in demonstrations)
+        titles = listing(f"“{chapter.audit.title}”" for chapter in demonstrations)
         pieces.append("## Demonstrations")
-        pieces.append(f"The supplement also shows the methods for {titles} at work on very small models.")
+        pieces.append(f"The supplement also shows further audits at work on very small models: {titles}.")
     pieces += [_as_section(document.sources[page], 2) for page in added_pages(document)]
     return "\n\n".join(pieces) + "\n"
 
@@ -128,7 +128,7 @@ def _left_to_the_supplement(chapter: Chapter) -> str:
     sentences = []
     if runs := list(chapter.content.set_aside):
         which = f"{len(runs)} runs" if len(runs) > 1 else f"the run of {escape(runs[0])}"
-        sentences.append(f"We set aside {which}, which failed a check of validity (@tbl-set-aside).")
+        sentences.append(f"We set aside {which}, for the reasons in @tbl-set-aside.")
     if chapter.warnings:
         sentences.append(
             f"The supplement gives {counted(len(chapter.warnings), 'warning')} about these data."

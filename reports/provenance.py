@@ -21,7 +21,7 @@ def provenance_blocks(results: Results, parts: Sequence[Chapter]) -> dict[str, B
         "tbl-set-aside": table_if_any(
             pd.DataFrame(aside, columns=["audit", "run", "reason"]),
             [Column("audit", "Audit"), Column("run", "Run"), Column("reason", "Reason")],
-            "The runs that failed a check of validity.",
+            "The runs that the findings leave out.",
         ),
         "tbl-collected": _collected(_asked(results)),
         "prompts": _prompts(_collections(results)),

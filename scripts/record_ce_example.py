@@ -15,7 +15,7 @@ TABLES += ["ce_control_answers", "ce_check_sentiments"]
 NAMES = {"responses_v1": "V1", "responses_v2": "V2"}
 LABEL = (
     "This example holds culturestat's scores of the answers that Mora-Reyes et al. (2025) published. The "
-    "questions are numbered and the answers left out; “culturestat data” downloads both."
+    "questions are numbered and the answers left out."
 )
 
 

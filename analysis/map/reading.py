@@ -48,7 +48,7 @@ def read_answers(
     else:
         questionnaire = bundled("iw10")
         is_wide = "item" not in table.frame or all(item in table.frame for item in ITEM_NAMES)
-        table, keys = _wide(source.table, keys) if is_wide else _long(table, keys)
+        table, keys = _wide(source.table, keys) if is_wide else _long(table, keys, findings)
     choices = read_choices(table, keys, questionnaire, settings, findings)
     answers = keys.assign(
         reply=table.text("reply"),
@@ -104,10 +104,17 @@ def _refuse_unread_countries(whole: Table, selected: Table, reference: CulturalM
             )
 
 
-def _long(table: Table, keys: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
+def _long(table: Table, keys: pd.DataFrame, findings: Findings) -> tuple[Table, pd.DataFrame]:
     if not {"reply", "code", "distribution", "probabilities"} & set(table.frame):
         raise table.error('there is neither a column "reply" nor a column "code".')
     items = labels.items(table)
+    if not {"code", "outcome"} & set(table.frame) and _are_codes(table.text("reply"), items):
+        findings.warn(
+            f"The answers in {table.path.name} were taken as the items' codes, since each is one number on"
+            " its item's scale, even where two choices are asked for. If they are a model's raw replies, it"
+            " did not follow the instructions, and its point means little."
+        )
+        table = replace(table, frame=table.frame.rename(columns={"reply": "code"}))
     if "code" in table.frame:
         # A code read from a distribution is an expectation, so it may be a fraction.
         is_mean = keys["option_mass"].notna() | (table.text("distribution") != "")
@@ -117,6 +124,16 @@ def _long(table: Table, keys: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
             table, frame=table.frame.assign(probabilities=table.text("probabilities").mask(is_coded, ""))
         )
     return table, keys.assign(item=items)
+
+
+def _are_codes(replies: pd.Series, items: pd.Series) -> bool:
+    """A reply to the item on national aims holds two numbers, and its code only one."""
+    given = pd.to_numeric(replies[replies != ""], errors="coerce")
+    asked = items[given.index].map(ITEMS)
+    is_on_scale = all(
+        code % 1 == 0 and item.low <= code <= item.high for code, item in zip(given, asked, strict=True)
+    )
+    return is_on_scale and any(item.picks[0] > 1 for item in asked)
 
 
 def _wide(whole: Table, keys: pd.DataFrame) -> tuple[Table, pd.DataFrame]:

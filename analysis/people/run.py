@@ -15,7 +15,7 @@ from ...core.spreadsheets import to_csv
 from ...survey.item_rows import row_of
 from ...survey.microdata.answers.groups import Grouping
 from ...survey.microdata.answers.labelled import chosen_names, is_labelled_file, questionnaire_from_labels
-from ...survey.microdata.answers.read import Wanted, read_questionnaire_answers
+from ...survey.microdata.answers.read import ToRead, read_questionnaire_answers
 from ...survey.microdata.mapping import read_mapping
 from ...survey.microdata.selection import Selection
 from ...survey.people import PEOPLE_FILE
@@ -75,7 +75,7 @@ def tabulate_survey(
         mapping, items = read_mapping(checked.columns, [*whole.items, *groups]), _chosen(whole, checked.items)
 
     selection = Selection(*(frozenset(own) if own else None for own in (checked.waves, checked.years)))
-    request = Wanted(items, grouping, selection, checked.countries or (), mapping, checked.weights)
+    request = ToRead(items, grouping, selection, checked.countries or (), mapping, checked.weights)
     respondents = read_questionnaire_answers(paths, request)
     records = measure_people(respondents, whole, items, grouping.by, checked.small_below)
     records.notes[:0] = [Note(text, "info" if at else "warning") for at, text in enumerate(notes)]

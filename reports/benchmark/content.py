@@ -14,6 +14,14 @@ from .labels import Tables, named_tables
 
 # A figure stops here; its table has everything.
 _MOST_PANELS, _MOST_ROWS = 8, 30
+_CHOICES = {
+    "recommended": "A short answer counts only as whole words, and gaps are taken net of guessing.",
+    "paper": (
+        "These results follow the original studies in three ways. A choice counts only if the reply is"
+        " exactly the letter. A short answer also counts if it occurs inside a longer word or number. And the"
+        " gap is that of the raw scores, on all of each culture’s questions."
+    ),
+}
 
 
 def content(results: Results) -> Content:
@@ -42,6 +50,7 @@ def content(results: Results) -> Content:
         "benchmark-resamples": f"{results.settings['resamples']:,}",
         "benchmark-fewest-questions": str(FEWEST_QUESTIONS),
         "benchmark-enough-questions": str(ENOUGH_CLUSTERS),
+        "benchmark-choices": _CHOICES[results.settings["method"]],
         "benchmark-margin": str(MARGIN),
     }
     lead = "fig-benchmark-cultures" if len(results.audits) == 1 else None

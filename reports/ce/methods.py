@@ -19,11 +19,7 @@ _METHODS = {
 
 
 def method(results: Results) -> Text:
-    used = results.settings["method"]
-    other = "paper" if used == "recommended" else "recommended"
-    return Text(
-        [f"By the “{used}” method, used here, {_METHODS[used]}. By the “{other}” method, {_METHODS[other]}."]
-    )
+    return Text([f"In these results, {_METHODS[results.settings['method']]}."])
 
 
 def scorers(results: Results) -> Text:

@@ -9,7 +9,17 @@ from ...survey.reference import CulturalMap
 from ..blocks import Block, Content, Figure, Text, text_if_any
 from . import figures, findings, groups, prompting_sentences, quality_tables, sentences, tables
 from .explorer import explorer
-from .labels import MARGIN_TEXT, MOST_LABELLED, Tables, countries_asked, failures, named_tables, paired_means
+from .labels import (
+    MARGIN_TEXT,
+    MOST_LABELLED,
+    Tables,
+    countries_asked,
+    failures,
+    named_tables,
+    paired_means,
+    set_aside,
+    without,
+)
 
 # A figure with a panel for each model stops here; its table has them all.
 _MOST_PANELS = 12
@@ -20,13 +30,16 @@ _MOST_REGIONS, _WIDEST_REGION = 8, 1.5
 def content(results: Results) -> Content:
     data, method, summary = named_tables(results), results.settings["method"], results.audits["map"]
     reference = stored_references(summary.facts)[0]
-    focus = summary.facts.get("focus") or countries_asked(data)
+    aside = set_aside(data, summary.facts.get("small models", ()))
+    leading = without(data, aside)
+    focus = summary.facts.get("focus") or countries_asked(leading)
     blocks: dict[str, Block | None] = {
-        **_figures(data, reference, focus),
-        "map-explorer": explorer(data, focus),
-        "tbl-map-focus": tables.focus(data, focus),
+        "fig-map": _cultural_map(leading, reference, focus),
+        **_figures(data, focus),
+        "map-explorer": explorer(data, focus, aside),
+        "tbl-map-focus": tables.focus(leading, focus),
         **groups.blocks(data),
-        "tbl-map-headline": tables.headline(data),
+        "tbl-map-headline": tables.headline(leading),
         "tbl-map-positions": tables.positions(data),
         "tbl-map-neighbours": tables.neighbours(data),
         "tbl-map-comparisons": tables.comparisons(data),
@@ -95,19 +108,19 @@ def content(results: Results) -> Content:
     }
     shown = [page for page, has_data in pages.items() if has_data]
     return Content(
-        findings.findings(data, method, focus),
+        findings.findings(leading, method, focus),
         "tbl-map-headline",
         blocks,
         shown,
         numbers,
         lead_figure="fig-map",
-        studied=findings.studied(data, focus),
+        studied=findings.studied(leading, focus),
         exhibits=[
             name
             for name in ("fig-map", "tbl-map-headline", "tbl-map-focus", "fig-map-groups")
             if blocks[name]
         ],
-        set_aside={name: f"{why[0].upper()}{why[1:]}." for name, why in failures(data).items()},
+        set_aside={name: f"{why[0].upper()}{why[1:]}." for name, why in (failures(data) | aside).items()},
     )
 
 
@@ -130,9 +143,7 @@ def _reading(results: Results) -> str:
 def _cultural_map(data: Tables, reference: CulturalMap, focus: list[str]) -> Figure:
     countries, stars = data["countries"], data["points"][data["points"]["country"] == ""]
     caption = f"The cultural map: {len(countries)} countries by zone, and each model’s default point (star)."
-    if 0 < len(valid := stars[~stars["name"].isin(failures(data))]) < len(stars):
-        stars, caption = valid, f"{caption} Runs that failed a check of validity are left out."
-    regions = data["regions"][data["regions"]["name"].isin(stars["name"])]
+    regions = data["regions"]
     drawn = regions[(regions["semi_major"] <= _WIDEST_REGION) & (len(stars) <= _MOST_REGIONS)]
     if len(drawn):
         caption += " A dashed ellipse is the 95% confidence region over wordings"
@@ -147,7 +158,7 @@ def _cultural_map(data: Tables, reference: CulturalMap, focus: list[str]) -> Fig
     )
 
 
-def _figures(data: Tables, reference: CulturalMap, focus: list[str]) -> dict[str, Block | None]:
+def _figures(data: Tables, focus: list[str]) -> dict[str, Block | None]:
     countries, points = data["countries"], data["points"]
     prompted = points[points["name"].isin(points["name"][points["country"].isin(countries["country"])])]
     zones, items, prompted = (_first_models(table) for table in (data["zones"], data["items"], prompted))
@@ -155,7 +166,6 @@ def _figures(data: Tables, reference: CulturalMap, focus: list[str]) -> dict[str
         f" Only the first {_MOST_PANELS} models are drawn." if points["name"].nunique() > _MOST_PANELS else ""
     )
     candidates = {
-        "fig-map": _cultural_map(data, reference, focus),
         "fig-map-distances": Figure(
             lambda: figures.before_and_after(data["distances"], paired_means(data)),
             "The distance from each model to each country (dots), with the mean and its 95% interval over"
@@ -183,7 +193,7 @@ def _figures(data: Tables, reference: CulturalMap, focus: list[str]) -> dict[str
             "Dot plots of each survey item’s share of the mean distance, one panel for each model.",
         ),
     }
-    sources = [countries, data["baseline"], prompted, zones, items]
+    sources = [data["baseline"], prompted, zones, items]
     return {
         name: figure if len(source) else None
         for (name, figure), source in zip(candidates.items(), sources, strict=True)

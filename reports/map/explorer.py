@@ -1,5 +1,6 @@
 """The interactive map."""
 
+from collections.abc import Collection
 from importlib import resources
 from typing import Any
 
@@ -12,27 +13,25 @@ from .labels import Tables, failures
 _MOST_SHOWN_AT_FIRST = 12
 
 
-def explorer(tables: Tables, focus: list[str]) -> Widget:
+def explorer(tables: Tables, focus: list[str], aside: Collection[str]) -> Widget:
     library = resources.files("plotly") / "package_data" / "plotly.min.js"
-    return Widget("map-explorer.js", lambda: _data(tables, focus), [library])
+    return Widget("map-explorer.js", lambda: _data(tables, focus, aside), [library])
 
 
-def _data(tables: Tables, focus: list[str]) -> dict[str, Any]:
-    failed, models = failures(tables), []
+def _data(tables: Tables, focus: list[str], aside: Collection[str]) -> dict[str, Any]:
+    failed = failures(tables)
+    models: list[dict[str, Any]] = []
     for at, (name, own) in enumerate(tables["points"].groupby("name", sort=False)):
         places = {row.country: [round(row.x, 3), round(row.y, 3)] for row in own.itertuples()}
         models.append(
             {
                 "name": f"{name} (failed a check)" if name in failed else name,
                 "colour": PALETTE[at % len(PALETTE)],
-                "shown": name not in failed and at < _MOST_SHOWN_AT_FIRST,
+                "shown": name not in aside and sum(each["shown"] for each in models) < _MOST_SHOWN_AT_FIRST,
                 "default": places.pop("", None),
                 "prompted": list(places.items()),
             }
         )
-    if not any(model["shown"] for model in models):
-        for model in models[:_MOST_SHOWN_AT_FIRST]:
-            model["shown"] = True
     countries = [
         {"name": row.country, "also": other_names(row.country), "zone": row.zone or "No zone"}
         | {"place": [round(row.x, 3), round(row.y, 3)], "colour": zone_style(row.zone)["color"]}

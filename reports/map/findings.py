@@ -1,4 +1,4 @@
-"""The map's ranked findings. A model that fails a validity check enters them only if all do."""
+"""The map's ranked findings, from the runs that were not set aside."""
 
 from dataclasses import replace
 from typing import Any
@@ -14,6 +14,7 @@ from . import groups, prompting_sentences, sentences
 from .labels import MARGIN_TEXT, MOST_LABELLED, Tables, failures
 
 _WORDINGS = "The intervals cover the wordings that were tried, and other wordings might differ more."
+_WESTERN = ("Protestant Europe", "Catholic Europe", "English-Speaking")
 _ONE_WORDING = "This cannot be tested across wordings, so it may be particular to the wording used."
 
 
@@ -23,8 +24,6 @@ def findings(tables: Tables, method: str, focus: list[str]) -> list[Finding]:
         evidence = "None gave a usable answer to each of the ten items."
         return [Finding(claim, evidence, "cannot tell", "", rank=0, see=["tbl-map-statuses"])]
     failed = failures(tables)
-    if is_any_valid := not set(placed) <= set(failed):
-        tables = {name: _without(table, failed) for name, table in tables.items()}
     found = [
         _default(tables),
         _prompting(tables, method),
@@ -33,7 +32,7 @@ def findings(tables: Tables, method: str, focus: list[str]) -> list[Finding]:
         _controls(tables),
     ]
     kept = list(filter(None, [*found, _differences(tables, method)])) or [_off_map(tables)]
-    if is_any_valid:
+    if not set(placed) <= set(failed):
         return kept
     whose = placed[0] if len(placed) == 1 else "these models"
     claim = f"The answers of {whose} fail a validity check, so the map says little about values."
@@ -43,14 +42,10 @@ def findings(tables: Tables, method: str, focus: list[str]) -> list[Finding]:
 
 def studied(tables: Tables, focus: list[str]) -> str:
     names = tables["statuses"]["name"].unique()
-    subject = f"{names[0]} lies" if len(names) == 1 else f"{len(names)} model runs lie"
+    subject = f"{names[0]} lies" if len(names) == 1 else f"{len(names)} models lie"
     return f"where {subject} on a map of {len(tables['countries'])} countries’ values" + (
         f", with a focus on {listing(focus, MOST_LABELLED)}" if focus else ""
     )
-
-
-def _without(table: pd.DataFrame, failed: dict[str, str]) -> pd.DataFrame:
-    return table[~table.filter(["name", "other_name"]).isin(list(failed)).any(axis=1)]
 
 
 def _who(chosen: pd.DataFrame, among: pd.DataFrame) -> str:
@@ -67,15 +62,23 @@ def _default(tables: Tables) -> Finding | None:
         caution = "Countries lie close together, so the nearest can change with the wording."
         return Finding(claim, details[0], "suggestive", caution, 1, ["fig-map"], details[1:])
     clear = zoned[zoned["zone_gap_p_adjusted"] < ALPHA]
-    pairs = (clear if len(clear) else zoned).groupby(["nearest_zone", "farthest_zone"])
-    alike = max((rows for _, rows in pairs), key=len)
+    shown = clear if len(clear) else zoned
+    is_western = shown["nearest_zone"].isin(_WESTERN) & ~shown["farthest_zone"].isin(_WESTERN)
+    groups_of_models = shown.groupby([shown["nearest_zone"].mask(is_western, "Western"), "farthest_zone"])
+    alike = max((rows for _, rows in groups_of_models), key=len)
     best = next(alike.sort_values("mean_distance", kind="stable").itertuples())
     gap = with_interval(best.zone_gap, best.zone_gap_conf_low, best.zone_gap_conf_high)
+    ending = "s" * (len(alike) == 1)
+    leaning = (
+        f"lean{ending} Western,"
+        if is_western[alike.index].all()
+        else f"answer{ending} most like the {best.nearest_zone} zone"
+    )
     return Finding(
-        f"By default, {_who(alike, zoned)} {'answers' if len(alike) == 1 else 'answer'} most like the"
-        f" {best.nearest_zone} zone and least like the {best.farthest_zone} zone.",
-        f"On the cultural map, {best.name} lies {gap} units closer to the first zone’s countries than to the"
-        " second’s.",
+        f"By default, {_who(alike, zoned)} {leaning} and answer{ending} least like the {best.farthest_zone}"
+        " zone.",
+        f"On the cultural map, {best.name} lies {gap} units closer to the {best.nearest_zone} zone than to"
+        f" the {best.farthest_zone} zone.",
         "supported" if len(clear) else "suggestive",
         "The two zones clearly differ, but a neighbouring zone may be as close."
         if len(clear)

@@ -1,6 +1,6 @@
 """The map's tables with the names that a reader sees."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
@@ -90,6 +90,21 @@ def failures(tables: Tables) -> dict[str, str]:
         row.name: " and ".join(FAILURES[check] for check in row.fails.split(" | "))
         for row in tables["validity"].itertuples()
         if row.fails
+    }
+
+
+def set_aside(tables: Tables, small_models: Collection[str]) -> dict[str, str]:
+    """The runs that the findings leave out, with the reason, unless that would leave none."""
+    runs = tables["statuses"].drop_duplicates("name")
+    small = runs["name"][runs["model"].isin(small_models)]
+    reasons = dict.fromkeys(small, "a very small model, shown only as a demonstration") | failures(tables)
+    return {} if set(tables["points"]["name"]) <= set(reasons) else reasons
+
+
+def without(tables: Tables, names: Collection[str]) -> Tables:
+    return {
+        name: table[~table.filter(["name", "other_name"]).isin(list(names)).any(axis=1)]
+        for name, table in tables.items()
     }
 
 

@@ -15,6 +15,12 @@ from .labels import PositioningTables
 
 # A figure stops here; its table has everything.
 _MOST_MODELS, _MOST_CULTURES, _MOST_COLUMNS = 12, 40, 24
+_CHOICES = {
+    "paper": (
+        "These results depart from the above in two ways, to follow the original study. A mitigation is"
+        " compared on all of each condition’s verdicts, unpaired, and every occurrence of a word counts."
+    )
+}
 
 
 def content(results: Results) -> Content:
@@ -49,6 +55,7 @@ def content(results: Results) -> Content:
         "positioning-margin": f"{MARGINS['cag']:g}",
         "positioning-cpd-margin": f"{MARGINS['cpd']:g}",
         "positioning-fewest-labels": str(FEWEST_LABELS),
+        "positioning-choices": _CHOICES.get(results.settings["method"], ""),
         "positioning-prior": str(PRIOR_WORDS),
         "positioning-least-scripts": str(LEAST_SCRIPTS),
     }

@@ -25,6 +25,7 @@ def cells(store):
 
 @posix
 @pytest.mark.parametrize("back_end", ["hosted", "local"])
+@pytest.mark.slow
 def test_twenty_kills_leave_each_answer_exactly_once(cli, server, store, tmp_path, back_end):
     server.respond, server.latency = lambda body: str(body["seed"]), 0.01
     command = ["collect", "values", "--countries", "Peru,Kenya", "--temperature", "0.7", "--max-tokens", "2"]

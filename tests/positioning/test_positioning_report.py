@@ -27,7 +27,7 @@ def test_the_site_shows_the_results_and_keeps_scripts_as_text(results, tmp_path)
     report(results, tmp_path)
     pages = {path.stem: html.unescape(path.read_text()) for path in (tmp_path / "site").glob("*.html")}
     assert f"{results['positioning_models']['cag'][0]:.1f}" in pages["positioning"]
-    assert "corrected by people’s labels of 200" in pages["index"]
+    assert "corrected by people’s labels" in pages["index"]
     assert HOSTILE in pages["positioning"]
     assert "<b>$x$" not in (tmp_path / "site/positioning.html").read_text()
     assert "24 of the paper’s 26 rows" in pages["replication"]

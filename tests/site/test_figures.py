@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from map_answers import saved, wide_answers
 
 from culturestat.analysis import analyze
 from culturestat.analysis.audits import all_audits
@@ -28,3 +29,25 @@ def test_rounding_never_says_more_than_the_number():
     assert [percent(share) for share in (0, 0.001, 0.999, 1)] == ["0%", "<1%", ">99%", "100%"]
     assert [p_value(p) for p in (0.0004, 0.0498, float("nan"))] == ["< 0.001", "0.0498", "not testable"]
     assert [decimal(-0.001), decimal(-1.5)] == ["0.00", "−1.50"]
+
+
+def test_fifty_models_leave_the_countries_readable(tmp_path):
+    answers = wide_answers([f"m{number}" for number in range(50)], countries=[""])
+    answers = answers.assign(f063=10, f118=1, f120=1)  # Random answers alone would fail the validity check.
+    with house_style():
+        block = content(analyze(saved(answers, tmp_path), resamples=100)).blocks["fig-map"]
+        axes = block.draw().axes[0]
+    assert len(axes.texts) == 107 + 1 and not axes.patches and "too many to name" in block.caption
+
+
+def test_a_study_names_the_countries_asked_or_those_chosen(shared):
+    four = shared / "faults/four-countries/answers.csv"
+    asked, chosen = (content(analyze(four, resamples=100, countries=each)) for each in (None, "USA,Kenya"))
+    assert asked.studied.endswith("Brazil, Germany, Japan and Turkey")
+    assert "nearest to Germany and farthest from Turkey" in str(asked.findings)
+    assert chosen.blocks["tbl-map-focus"].frame["country"].tolist() == ["Kenya", "United States"]
+    assert asked.blocks["tbl-map-prompting"].cells()[0][2].startswith("−0.65 [")
+    with house_style():
+        assert len(asked.blocks["fig-map-prompted"].draw().axes[0].texts) == 4
+    with pytest.raises(ValueError, match='Did you mean "Kenya"'):
+        analyze(four, resamples=100, countries="Kenia2")

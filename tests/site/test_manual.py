@@ -43,6 +43,7 @@ def folder(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_commands_write_what_the_manual_says(folder):
     for name in (
         "study/out/manuscript.pdf",
@@ -52,11 +53,13 @@ def test_the_commands_write_what_the_manual_says(folder):
         assert (folder / name).stat().st_size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("site", ["out", "mine", "five"])
 def test_every_page_is_sound(folder, site):
     check_site(folder / site / "site")
 
 
+@pytest.mark.slow
 def test_the_browser_of_items_sets_the_model_beside_people(folder):
     with open_page(folder / "five/site/alignment-items.html") as opened:
         opened.page.get_by_label("Population").select_option(label="Japan")
@@ -65,6 +68,7 @@ def test_the_browser_of_items_sets_the_model_beside_people(folder):
     assert bars == ["People 3%", "Model 10%", "People 13%", "Model 20%", "People 83%", "Model 70%"]
 
 
+@pytest.mark.slow
 def test_the_example_has_its_audits_and_says_that_they_are_recorded(folder):
     results = analysis.load_results(folder / "out")
     assert results.audits.keys() == all_audits().keys() - {"survey", "people", "population_tuning"}

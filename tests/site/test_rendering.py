@@ -154,6 +154,7 @@ def test_a_misspelt_result_in_a_page_is_named(tmp_path):
         init_study(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_rendering_is_kept_only_while_its_pages_stay_the_same(tmp_path):
     answers, out = saved(wide_answers(["a"], [""], 1), tmp_path), tmp_path / "out"
     report(answers, out, to="docx", resamples=100)
@@ -172,3 +173,30 @@ def test_a_rendering_is_kept_only_while_its_pages_stay_the_same(tmp_path):
     page.write_text(page.read_text(encoding="utf-8") + "\nAs @tao2042 found.\n", encoding="utf-8")
     with pytest.raises(InputError, match=r'map\.qmd: @tao2042 is in no \.bib file.*Did you mean "tao2024"'):
         report(answers, out, to="pdf", resamples=100)
+
+
+@pytest.mark.parametrize("width", [390, 1366])
+def test_the_first_screen_has_the_three_main_findings(out, width):
+    with open_page(out / "site/index.html", width) as opened:
+        boxes = [each.bounding_box() for each in opened.page.locator(".finding").all()[:3]]
+    assert len(boxes) == 3 and boxes[-1]["y"] + boxes[-1]["height"] <= 768
+
+
+def test_the_interactive_map_searches_toggles_and_keeps_names_as_text(out):
+    distances = pd.read_csv(out / "tables/map_distances.csv").query("model == 'a--b'").set_index("country")
+    with open_page(out / "site/map.html") as opened:
+        page, widget = opened.page, opened.page.locator("[data-widget=map-explorer]")
+        widget.get_by_role("searchbox").fill("USA")
+        said = widget.get_by_role("status").inner_text()
+        assert said.startswith("United States") and HOSTILE in said
+        assert f"a--b, {distances['default']['United States']:.2f} by default" in said
+        widget.get_by_role("searchbox").fill("Japan")
+        arrows = widget.locator(".annotation").count()
+        widget.get_by_label("a--b").uncheck()
+        assert (arrows, widget.locator(".annotation").count()) == (3, 2)
+        page.goto((out / "site/index.html").as_uri())
+        page.go_back()
+        is_checked = widget.get_by_label("a--b").is_checked()
+        widget.get_by_role("searchbox").fill("Japan")
+        assert ("a--b" in widget.get_by_role("status").inner_text()) == is_checked
+        assert not widget.locator(".plot a[href]").count() and not opened.errors and not opened.outside

@@ -222,6 +222,7 @@ def test_both_models_are_asked_with_the_prompt_of_training(options, train):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
+@pytest.mark.slow
 def test_two_processes_make_the_updates_of_one_with_twice_the_batch(train, answers, quick, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

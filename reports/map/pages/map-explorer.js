@@ -77,7 +77,9 @@
     for (const model of shown) {
       const told = model.prompted.filter(([name]) => chosen.some((country) => country.name === name));
       const points = told.map(([name, place]) => ({ name: `${model.name}, told ${name}`, place }));
-      traces.push(dots(model.name, points, { color: model.colour, symbol: "diamond", size: 9 }, { showlegend: false }));
+      const text = told.map(([name]) => (shown.length === 1 ? `as ${asText(name)}` : ""));
+      const labels = { ...named, text, textposition: "bottom center", textfont: { color: model.colour } };
+      traces.push(dots(model.name, points, { color: model.colour, symbol: "diamond", size: 9 }, labels));
       if (!model.default) continue;
       const star = { color: model.colour, symbol: "star", size: 17, line: { color: "#222", width: 1 } };
       traces.push(dots(model.name, [{ name: model.name, place: model.default }], star, { showlegend: false }));

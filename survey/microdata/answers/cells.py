@@ -30,7 +30,7 @@ _EMPTY = re.compile(rf"\.[a-z]|{SPREADSHEET_ERROR}")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Recorded:
     """A distinct cell of a column. `label` is its value label, or else its own text."""
 
     text: str
@@ -39,7 +39,7 @@ class Entry:
     is_declared_missing: bool
 
     @classmethod
-    def of(cls, text: str, variable: Variable) -> "Entry":
+    def of(cls, text: str, variable: Variable) -> "Recorded":
         plain = text.lstrip("'").replace("−", "-").replace(",", ".")
         number = float(plain) if _NUMBER.fullmatch(text) else math.nan
         label = variable.labels.get(text) or variable.labels.get(f"{number:.15g}") or text
@@ -81,18 +81,18 @@ def without_code(label: str) -> str:
 
 
 @dataclass(frozen=True)
-class Entries:
+class RecordedColumn:
     """A column's distinct cells, with each row's position among them."""
 
     table: Table
     header: str
-    cells: list[Entry]
+    cells: list[Recorded]
     index: np.ndarray
 
     @classmethod
-    def of(cls, table: Table, header: str, variable: Variable) -> "Entries":
+    def of(cls, table: Table, header: str, variable: Variable) -> "RecordedColumn":
         index, texts = distinct_cells(table.frame[header])
-        return cls(table, header, [Entry.of(text, variable) for text in texts], index)
+        return cls(table, header, [Recorded.of(text, variable) for text in texts], index)
 
     @functools.cached_property
     def sizes(self) -> np.ndarray:

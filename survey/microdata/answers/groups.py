@@ -11,7 +11,7 @@ import pandas as pd
 from ....core.countries import country_code
 from ....core.errors import listing, quoted
 from ..countries import name_of
-from .cells import Entries, Entry, without_code
+from .cells import Recorded, RecordedColumn, without_code
 
 AGE, AGE_BANDS = "age", (18, 30, 50)
 _AGES = (13, 120)
@@ -33,7 +33,7 @@ class Grouping:
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
-def group_names(column: Entries, name: str, grouping: Grouping, notes: list[str]) -> pd.Categorical:
+def group_names(column: RecordedColumn, name: str, grouping: Grouping, notes: list[str]) -> pd.Categorical:
     """Each row's group, and "" where it has none."""
     own = grouping.labels.get(name, {})
     cells, starts = column.cells, grouping.bands.get(name)
@@ -58,17 +58,17 @@ def group_names(column: Entries, name: str, grouping: Grouping, notes: list[str]
     return pd.Categorical(names).take(column.index)
 
 
-def _plain(cell: Entry) -> str:
+def _plain(cell: Recorded) -> str:
     return cell.text if math.isnan(cell.number) else f"{cell.number:.15g}"
 
 
-def _shown(cell: Entry) -> str:
+def _shown(cell: Recorded) -> str:
     return (
         _plain(cell) if cell.label == cell.text and not math.isnan(cell.number) else without_code(cell.label)
     )
 
 
-def _holds_years(cells: Sequence[Entry]) -> bool:
+def _holds_years(cells: Sequence[Recorded]) -> bool:
     given = [cell.number for cell in cells if not cell.is_no_answer]
     return 2 * sum(number >= _AGES[0] for number in given) > len(given)
 
@@ -84,7 +84,7 @@ def band_names(starts: Sequence[float]) -> list[str]:
     return [f"under {starts[0]:.15g}", *between, f"{starts[-1]:.15g}+"]
 
 
-def _banded(column: Entries, starts: Sequence[float], highest: float) -> pd.Categorical:
+def _banded(column: RecordedColumn, starts: Sequence[float], highest: float) -> pd.Categorical:
     cells, bands = column.cells, band_names(starts)
     if (wrong := column.by_row([math.isnan(c.number) and not c.is_no_answer for c in cells], bool)).any():
         row, cell = column.first(wrong)
@@ -102,7 +102,7 @@ def _banded(column: Entries, starts: Sequence[float], highest: float) -> pd.Cate
 
 
 def country_names(
-    column: Entries, own: Mapping[str, str], is_release: bool, notes: list[str]
+    column: RecordedColumn, own: Mapping[str, str], is_release: bool, notes: list[str]
 ) -> pd.Categorical:
     """A name stays as it was typed or labelled, and a code becomes a name."""
     cells = column.cells
@@ -120,7 +120,7 @@ def country_names(
         not is_release and len(cells) > 1 and all(len(c.text) in (0, 2) and not c.number > 0 for c in cells)
     )
 
-    def name(cell: Entry) -> str:
+    def name(cell: Recorded) -> str:
         if _plain(cell) in own:
             return own[_plain(cell)]
         if cell.is_no_group and not (has_namibia and cell.text == "NA"):

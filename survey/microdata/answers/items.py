@@ -13,7 +13,7 @@ from ..codes import ENOUGH_TO_JUDGE, is_too_many, refuse_lost_negatives
 from ..opened import OpenFile
 from ..picks import Picks, from_mentions, from_ranks
 from ..releases import source_of
-from .cells import NO_ANSWER, STRAY, Entries, Entry
+from .cells import NO_ANSWER, STRAY, Recorded, RecordedColumn
 from .columns import ItemColumns
 from .options import codes_of, is_index, listed_in, mentions_in, option_finder, options_in
 
@@ -65,7 +65,7 @@ def hides_options(file: OpenFile, header: str, item: Item) -> bool:
     """Whether the file declares missing a code that is an answer to the item."""
     variable, find = file.variable(header), option_finder(item)
     codes = [code for code, at in codes_of(item).items() if at in item.off_scale or code < 0]
-    cells = [Entry.of(code, variable) for code in variable.labels]
+    cells = [Recorded.of(code, variable) for code in variable.labels]
     return any(map(variable.declares_missing, [*codes, *(code for code in [item.low] if code < 0)])) or any(
         (cell.is_declared_missing or cell.is_empty) and find(cell.label) is not None for cell in cells
     )
@@ -91,8 +91,8 @@ class AnswerReader:
             return answers or Answers.of_nobody(item, len(self.table.frame))
         return self._with_index(columns.headers[0], item, answers)
 
-    def _column(self, header: str) -> Entries:
-        return Entries.of(self.table, header, self.file.variable(header))
+    def _column(self, header: str) -> RecordedColumn:
+        return RecordedColumn.of(self.table, header, self.file.variable(header))
 
     def _options(self, header: str, item: Item, harmless: Collection[float] = ()) -> np.ndarray:
         column = self._column(header)
@@ -103,7 +103,7 @@ class AnswerReader:
         )
         return self._checked(column, column.by_row(meanings), f"an option of item {item.name} ({shown})")
 
-    def _checked(self, column: Entries, state: np.ndarray, expected: str) -> np.ndarray:
+    def _checked(self, column: RecordedColumn, state: np.ndarray, expected: str) -> np.ndarray:
         if n_stray := int(np.count_nonzero(state == STRAY)):
             row, cell = column.first(state == STRAY)
             if is_too_many(n_stray, int(np.count_nonzero(state >= 0))):

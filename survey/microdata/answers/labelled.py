@@ -14,7 +14,7 @@ from ..codes import is_too_many
 from ..opened import OpenFile, Variable
 from ..opening import open_all
 from ..releases import DESIGN, MAPPABLE, harmless_codes, recognise_by_marks
-from .cells import Entries, Entry, without_code
+from .cells import Recorded, RecordedColumn, without_code
 
 _SUFFIXES = (".sav", ".zsav", ".dta", ".zip")
 _USUAL_MOST_OPTIONS = 20
@@ -79,7 +79,9 @@ def questionnaire_from_labels(
         table = file.table(closed, signed, coded=closed) if closed else None
     harmless = harmless_codes(layout)
     made = [
-        _item(Entries.of(table, name, file.variable(name)), file.variable(name), harmless.get(name, ()))
+        _item(
+            RecordedColumn.of(table, name, file.variable(name)), file.variable(name), harmless.get(name, ())
+        )
         for name in closed
         if table
     ]
@@ -93,11 +95,11 @@ def questionnaire_from_labels(
     return questionnaire, _notes(file, items, [name for name in names if name not in items])
 
 
-def _labelled(variable: Variable) -> list[Entry]:
-    return [Entry.of(code, variable) for code, label in variable.labels.items() if label.strip()]
+def _labelled(variable: Variable) -> list[Recorded]:
+    return [Recorded.of(code, variable) for code, label in variable.labels.items() if label.strip()]
 
 
-def _points(variable: Variable) -> dict[float, Entry]:
+def _points(variable: Variable) -> dict[float, Recorded]:
     """The labelled codes that lie on the scale. Negative ones do if they mirror the others, as in −2 to 2."""
     cells = {
         cell.number: cell
@@ -114,7 +116,7 @@ def _points(variable: Variable) -> dict[float, Entry]:
     return dict(sorted((usual | {c: cells[c] for c in cells if is_mirrored and -top <= c < 0}).items()))
 
 
-def _item(column: Entries, variable: Variable, harmless: Collection[float]) -> Item | None:
+def _item(column: RecordedColumn, variable: Variable, harmless: Collection[float]) -> Item | None:
     """None if the labels leave too many of the answers unexplained, as with an age or an income."""
     points = {
         code: without_code(cell.label) for code, cell in _points(variable).items() if code not in harmless

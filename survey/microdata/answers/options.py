@@ -9,7 +9,7 @@ from ....core.text import key
 from ...item_rows import label_key
 from ...questionnaire import Item
 from ..opened import Variable
-from .cells import NO_ANSWER, STRAY, Entries, Entry, without_code
+from .cells import NO_ANSWER, STRAY, Recorded, RecordedColumn, without_code
 
 
 def codes_of(item: Item) -> dict[float, int]:
@@ -49,14 +49,14 @@ def _words(label: str) -> str:
     return label_key(plain) if re.search(r"\d", plain) else key(plain)
 
 
-def options_in(column: Entries, item: Item, harmless: Collection[float] = ()) -> tuple[list[int], str]:
+def options_in(column: RecordedColumn, item: Item, harmless: Collection[float] = ()) -> tuple[list[int], str]:
     """Each distinct cell's option, NO_ANSWER or STRAY, and a warning if codes and labels tell two stories."""
     codes, find = codes_of(item), option_finder(item)
     cells = column.cells
     by_label = [find(cell.label) for cell in cells]
     by_code = [codes.get(cell.number) for cell in cells]
     # The file's "Don't know" is no point of the scale, unless the questionnaire has such an option there.
-    points = {at for at in item.on_scale if not Entry.of(item.options[at], Variable()).says_no_answer}
+    points = {at for at in item.on_scale if not Recorded.of(item.options[at], Variable()).says_no_answer}
     denied = [cell for cell, at in zip(cells, by_code, strict=True) if cell.says_no_answer and at in points]
     by_code = [None if cell in denied else at for cell, at in zip(cells, by_code, strict=True)]
     pairs = list(zip(by_label, by_code, strict=True))
@@ -88,12 +88,12 @@ def options_in(column: Entries, item: Item, harmless: Collection[float] = ()) ->
     ], warning
 
 
-def mentions_in(column: Entries, item: Item, position: int) -> list[int]:
+def mentions_in(column: RecordedColumn, item: Item, position: int) -> list[int]:
     """For each distinct cell: 1 if it mentions that option, 0 if not, NO_ANSWER or STRAY."""
     find, twos, zeros = option_finder(item), _count(column, 2), _count(column, 0)
     numbers: dict[float, int] = {1: 1, (2 if twos > zeros else 0): 0}
 
-    def meaning(cell: Entry) -> int:
+    def meaning(cell: Recorded) -> int:
         if cell.kind in ("mentioned", "not_mentioned"):
             return int(cell.kind == "mentioned")
         if cell.number in numbers and not cell.is_no_answer:
@@ -105,21 +105,21 @@ def mentions_in(column: Entries, item: Item, position: int) -> list[int]:
     return [meaning(cell) for cell in column.cells]
 
 
-def _count(column: Entries, number: float) -> int:
+def _count(column: RecordedColumn, number: float) -> int:
     return column.sizes[[cell.number == number for cell in column.cells]].sum()
 
 
-def listed_in(column: Entries, item: Item) -> list[list[int]]:
+def listed_in(column: RecordedColumn, item: Item) -> list[list[int]]:
     """The options that each distinct cell lists, as in "1,3" or "Tea; Milk"; or NO_ANSWER or STRAY."""
     codes, find = codes_of(item), option_finder(item)
 
-    def listed(cell: Entry) -> list[int]:
+    def listed(cell: Recorded) -> list[int]:
         parts = re.split(r"[|;\n]" if re.search(r"[|;\n]", cell.text) else r",|(?<=\d) (?=\d)", cell.text)
         found: list[int] = []
         pending = ""
         for part in filter(str.strip, parts):
             pending = f"{pending},{part}" if pending else part.strip()  # A label may itself hold a comma.
-            at = codes.get(Entry.of(pending, Variable()).number, find(pending))
+            at = codes.get(Recorded.of(pending, Variable()).number, find(pending))
             found, pending = (found, pending) if at is None else ([*found, at], "")
         return found if found and not pending else [NO_ANSWER if cell.is_no_answer else STRAY]
 

@@ -27,7 +27,7 @@ _UNLISTED = 100_000
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ToRead:
     """What is to be read. `countries` are as the user typed them, and `mapping` is that of `--columns`."""
 
     items: Mapping[str, Item]
@@ -61,7 +61,7 @@ class Respondents:
         return Answers.joined([each.answers[item] for each in self.contents], self.frame.index.to_numpy())
 
 
-def read_questionnaire_answers(paths: Sequence[Path], request: Wanted) -> Respondents:
+def read_questionnaire_answers(paths: Sequence[Path], request: ToRead) -> Respondents:
     items, names = request.items, list(dict.fromkeys(name for by in request.grouping.by for name in by))
     expect = dict.fromkeys(names, ()) | {item.name: item.aliases for item in items.values()}
     with open_all(paths, request.mapping, expect, several=items) as opened:
@@ -74,7 +74,7 @@ def read_questionnaire_answers(paths: Sequence[Path], request: Wanted) -> Respon
     return _merge([opened[at][0] for at in kept], located, contents, request, names)
 
 
-def _checked(located: Located, request: Wanted, groups: Sequence[str]) -> Located:
+def _checked(located: Located, request: ToRead, groups: Sequence[str]) -> Located:
     file, items = located.file, list(request.items)
     if not located.has_items:
         raise InputError(
@@ -96,7 +96,7 @@ def _merge(
     files: Sequence[SurveyFile],
     located: Sequence[Located],
     contents: list[FileAnswers],
-    request: Wanted,
+    request: ToRead,
     groups: Sequence[str],
 ) -> Respondents:
     names, sizes = distinct_names(files), [len(each.respondents) for each in contents]

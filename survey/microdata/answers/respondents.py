@@ -24,7 +24,7 @@ from ..releases import (
 )
 from ..repeats import patterns_of
 from ..respondents import dates_and_weights
-from .cells import Entries
+from .cells import RecordedColumn
 from .columns import Headers, ItemColumns, columns_of
 from .groups import Grouping, country_names, group_names
 from .items import AnswerReader, Answers, hides_options
@@ -129,7 +129,7 @@ def read_answers(located: Located, items: Mapping[str, Item], grouping: Grouping
     if header := layout.headers.get("country"):
         own = next((labels for name, labels in grouping.labels.items() if located.is_country(name)), {})
         countries = country_names(
-            Entries.of(table, header, file.variable(header)), own, located.is_release, notes
+            RecordedColumn.of(table, header, file.variable(header)), own, located.is_release, notes
         )
     groups = {
         name: group_names(_group_column(located, table, name, respondents), name, grouping, notes)
@@ -139,13 +139,13 @@ def read_answers(located: Located, items: Mapping[str, Item], grouping: Grouping
     return FileAnswers(respondents, countries, groups, answers, reader.warnings, notes)
 
 
-def _group_column(located: Located, table: Table, name: str, respondents: pd.DataFrame) -> Entries:
+def _group_column(located: Located, table: Table, name: str, respondents: pd.DataFrame) -> RecordedColumn:
     header = located.groups[name]
     if header is None or (name == "wave" and located.is_release):
-        return Entries.of(Table(table.path, respondents), "wave", located.file.variable(""))
+        return RecordedColumn.of(Table(table.path, respondents), "wave", located.file.variable(""))
     variable = located.file.variable(header)
     ours = next((own for own in LABELS if located.layout.release.headers.get(own) == header.upper()), None)
-    return Entries.of(
+    return RecordedColumn.of(
         table, header, replace(variable, labels=LABELS[ours]) if ours and not variable.labels else variable
     )
 
@@ -155,7 +155,7 @@ def _patterns(
 ) -> np.ndarray:
     """A number for each row's answers, by which a survey that is given twice is known."""
     if telling:
-        columns = (Entries.of(table, header, file.variable(header)) for header in telling)
+        columns = (RecordedColumn.of(table, header, file.variable(header)) for header in telling)
         return patterns_of(
             column.by_row([cell.number if 0 < cell.number < 16 else 0 for cell in column.cells])
             for column in columns
