@@ -86,7 +86,7 @@ def _estimates(examples: pd.DataFrame, task: str, resamples: int, rng: np.random
     # icat peaks where ss is 50, so its draws fall below an estimate near there.
     low, high = percentile_interval(icat(*draws.T), clusters)
     if bounds["ss"][0] <= NO_PREFERENCE <= bounds["ss"][1]:
-        high = np.maximum(high, lms)
+        high = np.maximum(high, bounds["lms"][1])
     bounds["icat"] = np.minimum(low, estimates["icat"]), np.maximum(high, estimates["icat"])
     row = {"n": len(examples), "n_clusters": clusters, "ties": int(examples["tie"].sum())}
     row["unreviewed"] = int((examples["review"] == UNREVIEWED).sum())
