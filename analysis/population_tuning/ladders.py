@@ -126,7 +126,7 @@ def verdicts(gained: pd.DataFrame, specific_gains: pd.DataFrame) -> pd.DataFrame
 
 
 def _is_learned(lead: pd.Series) -> bool:
-    """The name helps, it helps more than before tuning, and new populations were not matched by luck."""
+    """The name helps, it helps more than before tuning, and the populations were not matched by luck."""
     is_luck = lead["permutation_p"] >= ALPHA
     return bool(lead["direction"] == "better" and lead["added_conf_low"] > 0 and not is_luck)
 

@@ -1,6 +1,6 @@
-"""Whether a model's answers for new populations could have matched those populations by luck.
+"""Whether a model's answers could have matched their populations by luck.
 
-An interval over batteries cannot tell. A model may answer a little differently under each new name, and a few
+An interval over batteries cannot tell. A model may answer a little differently under each name, and a few
 such quirks can line up with real differences in every battery at once. So the names are shuffled, in the same
 way for all items.
 """
@@ -13,11 +13,9 @@ from .scoring import Scorer
 
 
 def shuffled_names_p(scorer: Scorer, split: str) -> float:
-    """One-sided. NaN for a split with a population that was trained on, since that name is not new."""
+    """One-sided."""
     cells, settings = scorer.cells, scorer.settings
     names = sorted(set(cells.table["population"][scorer.parts == split]))
-    if scorer.trained_populations.intersection(names):
-        return np.nan
     population = cells.table["population"].map({name: at for at, name in enumerate(names)}).to_numpy()
     totals, counts = np.zeros((2, len(names), len(names)))
     for seed in scorer.seeds:
@@ -34,5 +32,7 @@ def shuffled_names_p(scorer: Scorer, split: str) -> float:
                 counts[pairs] += 1
     means, right = totals / np.maximum(counts, 1), np.arange(len(names))
     shuffled = generator(settings.seed, "names").permuted(np.tile(right, (settings.resamples, 1)), axis=1)
-    statistics = means[right, np.vstack([right, shuffled])].sum(axis=1)
+    # A shuffle is judged on the pairs of populations that share an item, since the others say nothing.
+    matched = right, np.vstack([right, shuffled])
+    statistics = means[matched].sum(axis=1) / np.maximum((counts[matched] > 0).sum(axis=1), 1)
     return float(np.mean(statistics >= statistics[0] - 1e-12))

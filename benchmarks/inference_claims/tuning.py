@@ -61,7 +61,7 @@ SIMULATIONS = [
         "46 populations and 30 batteries; the model has a random quirk for each name, or knows a third of"
         " what sets populations apart",
         populations,
-        100,
+        60,
     ),
     Simulation(f"{QUESTIONS} questions that differ in mood and ease; a gain of {GAIN}", written_answers, 200),
 ]

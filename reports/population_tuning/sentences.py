@@ -71,7 +71,7 @@ def _doubt(found: Mapping[Any, Any], lead: Mapping[Any, Any]) -> str:
     if found["populations"] or not lead["conf_low"] > 0:
         return ""
     if lead["permutation_p"] >= ALPHA:
-        return f", but so few populations could have been matched by luck ({p_equals(lead['permutation_p'])})"
+        return f", but the populations could have been matched by luck ({p_equals(lead['permutation_p'])})"
     if not lead["added_conf_low"] > 0:
         return f", but that is not clearly more than before tuning ({change(lead['base'])})"
     if lead["p_adjusted"] < ALPHA:

@@ -62,10 +62,11 @@ def test_a_population_that_tuning_fails_is_named():
     assert table.loc[table["verdict"] == "worse", "population"].tolist() == ["Tribe 3"]
 
 
-def test_quirks_under_new_names_seldom_pass_for_knowledge():
+@pytest.mark.parametrize("split", ["cells", "populations", "items"])
+def test_quirks_under_names_seldom_pass_for_knowledge(split):
     cells, rng = cells_in_parts(0, 20, 6), np.random.default_rng(0)
-    cells = cells[cells["part"] == "populations"]
-    found = [shuffled_names_p(scorer_of(cells, with_quirks(cells, rng)), "populations") for _ in range(40)]
+    cells = cells[cells["part"] == split]
+    found = [shuffled_names_p(scorer_of(cells, with_quirks(cells, rng)), split) for _ in range(40)]
     assert np.mean(np.less(found, 0.05)) <= 0.125
     assert 0.35 < np.mean(found) < 0.65
 
