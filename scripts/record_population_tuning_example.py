@@ -15,10 +15,10 @@ from culturestat.reports import tune
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 LABEL = (
-    "This is a recorded run: a very small model, SmolLM2-135M-Instruct, tuned on unweighted answer shares"
-    " from the seventh wave of the World Values Survey, as Cao et al. (2025) prepared them. The items'"
-    " batteries and scales are model-labelled. Only the results are bundled, not the items or the people's"
-    " answers."
+    "This is a recorded run: a very small model, SmolLM2-135M-Instruct, tuned for five epochs on unweighted"
+    " answer shares from the seventh wave of the World Values Survey, as Cao et al. (2025) prepared them."
+    " The items' batteries and scales are model-labelled. Only the results are bundled, not the items or"
+    " the people's answers."
 )
 
 
@@ -30,7 +30,13 @@ def main(data: str, folder: str) -> None:
         }
         tune(Path(data) / "wvs7_people.csv.gz", folder, model=MODEL, device="cpu", epochs=5, **files)
     results = analyze(folder)
-    record_example(results, AUDIT.name, [name for name in results.tables if name not in AUDIT.records], LABEL)
+    record_example(
+        results,
+        AUDIT.name,
+        [name for name in results.tables if name not in AUDIT.records],
+        LABEL,
+        is_demonstration=True,
+    )
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import pandas as pd
 from ...analysis.map.distances import uniform_respondent
 from ...analysis.map.references import stored_references
 from ...analysis.results import Results
+from ...core.errors import counted
 from ...survey.reference import CulturalMap
 from ..blocks import Block, Content, Figure, Text, text_if_any
 from . import figures, findings, groups, prompting_sentences, quality_tables, sentences, tables
@@ -34,7 +35,7 @@ def content(results: Results) -> Content:
     leading = without(data, aside)
     focus = summary.facts.get("focus") or countries_asked(leading)
     blocks: dict[str, Block | None] = {
-        "fig-map": _cultural_map(leading, reference, focus),
+        "fig-map": _cultural_map(leading, reference, focus, len(aside)),
         **_figures(data, focus),
         "map-explorer": explorer(data, focus, aside),
         "tbl-map-focus": tables.focus(leading, focus),
@@ -140,9 +141,10 @@ def _reading(results: Results) -> str:
     return " ".join(said) or "The answers came ready coded."
 
 
-def _cultural_map(data: Tables, reference: CulturalMap, focus: list[str]) -> Figure:
+def _cultural_map(data: Tables, reference: CulturalMap, focus: list[str], left_out: int) -> Figure:
     countries, stars = data["countries"], data["points"][data["points"]["country"] == ""]
     caption = f"The cultural map: {len(countries)} countries by zone, and each model’s default point (star)."
+    caption += f" It leaves out the {counted(left_out, 'run')} that we set aside." if left_out else ""
     regions = data["regions"]
     drawn = regions[(regions["semi_major"] <= _WIDEST_REGION) & (len(stars) <= _MOST_REGIONS)]
     if len(drawn):

@@ -111,7 +111,7 @@ def test_without_human_answers_the_rest_is_computed(run, write):
     assert "ce_models" not in results.tables
     assert results["ce_sources"]["keyword"].tolist() == pytest.approx([1 / 5 / 4])
     assert "no human answers" in results.warnings[0]
-    assert "needs both human and model answers" in shown_text(results)
+    assert "needs both people’s and models’ answers" in shown_text(results)
     with pytest.raises(InputError, match="no CE scores"):
         audit_weights(write(alone))
 

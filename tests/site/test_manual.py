@@ -71,7 +71,7 @@ def test_the_browser_of_items_sets_the_model_beside_people(folder):
 @pytest.mark.slow
 def test_the_example_has_its_audits_and_says_that_they_are_recorded(folder):
     results = analysis.load_results(folder / "out")
-    assert results.audits.keys() == all_audits().keys() - {"survey", "people", "population_tuning"}
+    assert results.audits.keys() == all_audits().keys() - {"survey", "people"}
     assert all(summary.facts["recorded"] for summary in results.audits.values())
 
 

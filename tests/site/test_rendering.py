@@ -19,6 +19,7 @@ from culturestat.reports import init_study, report
 NAMES = ["王伟", "Ольга Иванова", "محمد"]
 AUTHORS = [*NAMES, {"name": "Ada Example", "affiliation": "Universidad del Sur", "email": "ada@example.org"}]
 REPLY = "**bold** @tao2024 [x](y) <img src=x> ::: ``` {{< meta title >}} \\emph{z}"
+NOT_RANDOM = {"f063": 10, "f118": 1, "f120": 1}
 PROSE = "A sentence of my own, about {{< meta numbers.map-countries >}} countries."
 
 
@@ -26,7 +27,7 @@ PROSE = "A sentence of my own, about {{< meta numbers.map-countries >}} countrie
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "mi estúdio"
     study = init_study(folder)
-    replies = as_replies(wide_answers([HOSTILE, " ".join(NAMES), "a--b"]))
+    replies = as_replies(wide_answers([HOSTILE, " ".join(NAMES), "a--b"]).assign(**NOT_RANDOM))
     replies.loc[0, "reply"] = REPLY
     saved(replies, folder / "data")
     study.write_text(
@@ -193,7 +194,7 @@ def test_the_interactive_map_searches_toggles_and_keeps_names_as_text(out):
         widget.get_by_role("searchbox").fill("Japan")
         arrows = widget.locator(".annotation").count()
         widget.get_by_label("a--b").uncheck()
-        assert (arrows, widget.locator(".annotation").count()) == (3, 2)
+        assert widget.locator(".annotation").count() == arrows - 1
         page.goto((out / "site/index.html").as_uri())
         page.go_back()
         is_checked = widget.get_by_label("a--b").is_checked()

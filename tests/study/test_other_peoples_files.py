@@ -97,3 +97,17 @@ def test_votes_in_twin_spellings_and_for_an_abbreviated_country(shared):
     results = analyze(folders, stereotype_embedder="none", resamples=100)
     assert set(results["stereotypes_validation"]["country"]) == {"Bangladesh", "United Arab Emirates"}
     assert any("other counts for the candidate in row 4" in text for text in results.warnings)
+
+
+@pytest.mark.parametrize(
+    ("fault", "table", "column", "expected"),
+    [
+        ("column-names", "map_points", "model", {"m1", "m2"}),
+        ("region-as-country", "map_points", "country", {"", "Bahia", "Brazil"}),
+        ("openai-batch", "map_points", "model", {"m1"}),
+        ("shared-stem", "benchmark_scores", "n", {6}),
+        ("culture-underscore", "benchmark_cultures", "culture", {"_Mapuche", "Hui_people", "Peru"}),
+    ],
+)
+def test_ordinary_files_are_read_as_they_were_meant(shared, fault, table, column, expected):
+    assert set(analyze(shared / "faults" / fault, resamples=100)[table][column]) == expected

@@ -103,7 +103,7 @@ def test_identical_answers_are_not_testable():
     half = synthetic().query("stage == 'base'")
     table = table_of(pd.concat([half, half.assign(stage="tuned")]))
     assert set(table["verdict"]) == {"unclear"}
-    assert "not testable" in main_finding("m", table)[0]
+    assert "not testable" in main_finding("m", table)[1]
 
 
 def test_no_percentage_over_a_base_near_zero():
