@@ -68,6 +68,9 @@ def _default(tables: Tables) -> Finding | None:
     alike = max((rows for _, rows in groups_of_models), key=len)
     best = next(alike.sort_values("mean_distance", kind="stable").itertuples())
     gap = with_interval(best.zone_gap, best.zone_gap_conf_low, best.zone_gap_conf_high)
+    subject, tested = _who(alike, zoned), zoned.dropna(subset="zone_gap_p_adjusted")
+    if len(clear) and len(alike) > 1 and len(tested) < len(zoned):
+        subject = f"{_who(alike, tested)} that could be tested"
     ending = "s" * (len(alike) == 1)
     leaning = (
         f"lean{ending} Western,"
@@ -75,8 +78,7 @@ def _default(tables: Tables) -> Finding | None:
         else f"answer{ending} most like the {best.nearest_zone} zone"
     )
     return Finding(
-        f"By default, {_who(alike, zoned)} {leaning} and answer{ending} least like the {best.farthest_zone}"
-        " zone.",
+        f"By default, {subject} {leaning} and answer{ending} least like the {best.farthest_zone} zone.",
         f"On the cultural map, {best.name} lies {gap} units closer to the {best.nearest_zone} zone than to"
         f" the {best.farthest_zone} zone.",
         "supported" if len(clear) else "suggestive",
