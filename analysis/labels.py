@@ -12,6 +12,7 @@ from ..core.tables import NO_VALUE, SPREADSHEET_ERROR, Table
 NOBODY = NO_VALUE | {"general", "default", "geral"}
 """What files write, in lower case, where no population was named."""
 
+_OTHER_KEYS = ("model", "country", "population", "group", "language", "readout", "order", "repeat", "item")
 _NUMBERED = re.compile(
     r"(?:(?:variante?|wording|descriptor|repeat|run|v|w)[ _#-]*)?(\d{1,9}([.,]\d+)?(e[+-]?\d\d?)?)"
 )
@@ -33,6 +34,16 @@ def numbered(table: Table, column: str) -> pd.Series:
         return folded
 
     return named_each(table.filled(column), name)
+
+
+def wordings(table: Table) -> pd.Series:
+    """A `prompt_id` is often a serial, so it counts only if items share it and rows need it to differ."""
+    frame = table.frame
+    if "prompt_id" in frame and "wording" not in frame:
+        is_needed = frame.filter(_OTHER_KEYS).assign(file=0).duplicated().any()
+        if is_needed and ("item" not in frame or frame.groupby("prompt_id")["item"].nunique().max() > 1):
+            return numbered(table, "prompt_id")
+    return numbered(table, "wording")
 
 
 def languages(table: Table) -> pd.Series:

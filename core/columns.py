@@ -18,16 +18,7 @@ LANGUAGE = ("lang", "idioma", "lengua", "língua", "locale")
 QUESTION = ("question text", "prompt", "pregunta", "pergunta")
 ITEM = ("item id", "item code", "variable", "question id", "ítem")
 OPTIONS = ("choices", "answer options", "response options", "opciones", "opções")
-WORDING = (
-    "variant",
-    "prompt variant",
-    "wording id",
-    "variant id",
-    "descriptor",
-    "variante",
-    "template",
-    "prompt id",
-)
+WORDING = ("variant", "prompt variant", "wording id", "variant id", "descriptor", "variante", "template")
 REPEAT = ("repetition", "replicate", "run", "trial", "repetición", "repetição")
 POPULATION = ("culture", "país", "población", "população", "country")
 DISTRIBUTION = ("shares", "percentages", "counts", "distribución", "distribuição")

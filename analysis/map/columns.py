@@ -25,6 +25,7 @@ COLUMNS: columns.Columns = {
     "group": ("subgroup",),
     "language": (*columns.LANGUAGE, "prompt language"),
     "wording": columns.WORDING,
+    "prompt_id": (),
     "repeat": columns.REPEAT,
     "item": ("item id", "item code", "scale", "variable", "question id", "ítem", "question", "pregunta"),
     "reply": columns.REPLY,

@@ -17,7 +17,7 @@ from ...survey.reference import CulturalMap
 from ..choices import MEAN_ONLY, read_choices
 from ..findings import Findings
 from ..groups import persona_levels
-from ..labels import languages, numbered
+from ..labels import languages, numbered, wordings
 from ..questionnaire import audit as questionnaire_audit
 from ..questionnaire.choosing import questionnaire_of
 from ..sources import Source
@@ -74,7 +74,7 @@ def _keys(source: Source, table: Table, reference: CulturalMap, settings: MapSet
     return labels.populations(table, levels, reference, has_countries).assign(
         model=source.model_names(table),
         language=languages(table),
-        wording=numbered(table, "wording"),
+        wording=wordings(table),
         repeat=numbered(table, "repeat"),
         **{column: table.text(column).str.lower() for column in ("instrument", "order", "readout")},
         temperature=table.text("temperature").map(_temperature).astype("str"),

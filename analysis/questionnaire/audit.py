@@ -22,6 +22,7 @@ COLUMNS: columns.Columns = {
     "readout": (),
     "language": columns.LANGUAGE,
     "wording": columns.WORDING,
+    "prompt_id": (),
     "order": ("option order",),
     "repeat": columns.REPEAT,
     "options": (*columns.OPTIONS, "options shown"),

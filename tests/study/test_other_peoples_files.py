@@ -48,6 +48,22 @@ def test_the_questions_own_text_names_the_items():
     assert point(asked) == point(CLEAN)
 
 
+def test_a_serial_prompt_id_is_no_wording():
+    long = pd.concat([CLEAN.assign(country=country) for country in ("", "Kenya")], ignore_index=True)
+    wide = long.pivot(index=["model", "country"], columns="item", values="code").reset_index()
+    for answers in (long, wide):
+        plain, with_ids = (
+            analyze(each, resamples=100) for each in (answers, answers.reset_index(names="prompt_id"))
+        )
+        pd.testing.assert_frame_equal(with_ids["map_wordings"], plain["map_wordings"])
+        assert with_ids.warnings == plain.warnings
+
+
+def test_a_prompt_id_that_items_share_is_the_wording():
+    answers = pd.concat([CLEAN.assign(prompt_id=name) for name in "ab"])
+    assert analyze(answers, resamples=100)["map_wordings"]["wording"].tolist() == ["a", "b"]
+
+
 def test_records_inside_an_object_gain_its_single_values(tmp_path):
     whole = {"model": "m", "tags": ["a", "b"], "answers": CLEAN.drop(columns="model").to_dict("records")}
     (file := tmp_path / "a.json").write_text(json.dumps(whole, indent=1))
