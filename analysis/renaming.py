@@ -48,13 +48,10 @@ def renamed(table: Table, names: Mapping[str, str], known: Columns) -> tuple[Tab
 def with_map_items(table: Table) -> Table:
     """A column "question" that holds only the map's items, by number or by text, is the column of items."""
     found = match_columns(table.frame.columns, {"item": (), "question": ("pregunta",)})
-    if (
-        set(found) != {"question"}
-        or not len(asked := table.frame[found["question"][0]].unique()) >= _FEWEST_ITEMS
-    ):
+    if set(found) != {"question"}:
         return table
-    find = item_finder(bundled("iw10"))
-    if not all(map(find, asked)):
+    asked = table.frame[found["question"][0]].unique()
+    if len(asked) < _FEWEST_ITEMS or not all(map(item_finder(bundled("iw10")), asked)):
         return table
     return replace(table, frame=table.frame.rename(columns={found["question"][0]: "item"}))
 

@@ -104,9 +104,9 @@ def analyse_records(
         results.settings |= {
             field: _stored(getattr(settings, field)) for field in audit.settings.model_fields
         }
-        results.settings["columns"] = dict(name_pairs(settings.columns)) or None  # never a path
         for note in [] if quiet else results.audits[name].notes:
             log.log(logging.WARNING if note.level == "warning" else logging.INFO, "%s", note.text)
+    results.settings["columns"] = dict(name_pairs(settings.columns)) or None  # never a path
     return results
 
 

@@ -10,10 +10,10 @@ from ..core.errors import listing
 _MOST_NAMED = 3
 
 
-def clear_signs(table: pd.DataFrame, null: float = 0) -> pd.Series:
+def clear_signs(table: pd.DataFrame, null: float = 0, p: str = "p_adjusted") -> pd.Series:
     """For each row, 1 or −1 where its adjusted test and its interval both exclude `null`, and otherwise 0."""
     bounds = table["conf_low"] - null, table["conf_high"] - null
-    return pd.Series(list(map(clear_sign, table["p_adjusted"], *bounds)), table.index, int)
+    return pd.Series(list(map(clear_sign, table[p], *bounds)), table.index, int)
 
 
 def which(table: pd.DataFrame, chosen: pd.Series) -> str:

@@ -72,10 +72,12 @@ def _country_and_rest(cell: str, reference: CulturalMap, is_country: bool) -> tu
 
 
 def items(table: Table) -> pd.Series:
+    find = item_finder(bundled("iw10"))
+
     def name(cell: str, row: object) -> str:
         if found := match_columns([cell], ITEM_COLUMNS):
             return next(iter(found))
-        if by_text := item_finder(bundled("iw10"))(cell):
+        if by_text := find(cell):
             return by_text
         hint = did_you_mean(cell, ITEM_NAMES) or f" They are {listing(ITEM_NAMES, 10)}."
         other = "For other items, give --questionnaire."

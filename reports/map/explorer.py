@@ -8,9 +8,7 @@ from ...core.countries import other_names
 from ..blocks import Widget
 from ..plane import X_LABEL, Y_LABEL, zone_style
 from ..style import PALETTE
-from .labels import Tables, failures
-
-_MOST_SHOWN_AT_FIRST = 12
+from .labels import MOST_LABELLED, Tables, failures
 
 
 def explorer(tables: Tables, focus: list[str], aside: Collection[str]) -> Widget:
@@ -27,7 +25,7 @@ def _data(tables: Tables, focus: list[str], aside: Collection[str]) -> dict[str,
             {
                 "name": f"{name} (failed a check)" if name in failed else name,
                 "colour": PALETTE[at % len(PALETTE)],
-                "shown": name not in aside and sum(each["shown"] for each in models) < _MOST_SHOWN_AT_FIRST,
+                "shown": name not in aside and sum(each["shown"] for each in models) < MOST_LABELLED,
                 "default": places.pop("", None),
                 "prompted": list(places.items()),
             }

@@ -9,7 +9,7 @@ from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
 from ..blocks import Finding, Strength
 from ..numbers import decimal, is_missing, signed, with_interval
-from ..summaries import who
+from ..summaries import clear_signs, who
 from . import groups, prompting_sentences, sentences
 from .labels import MARGIN_TEXT, MOST_LABELLED, Tables, failures
 
@@ -95,14 +95,10 @@ def _untested_or(p: float, caution: str) -> str:
     return _ONE_WORDING if is_missing(p) else caution
 
 
-def _signs(table: pd.DataFrame, p: str) -> pd.Series:
-    return pd.Series(list(map(clear_sign, table[p], table["conf_low"], table["conf_high"])), table.index)
-
-
 def _prompting(tables: Tables, method: str) -> Finding | None:
     if not len(table := tables["prompting"]):
         return None
-    signs, tested = _signs(table, "p_wordings_adjusted"), table.dropna(subset="p_wordings")
+    signs, tested = clear_signs(table, p="p_wordings_adjusted"), table.dropna(subset="p_wordings")
     strength: Strength = "supported"
     if len(shown := table[signs > 0]):
         claim = f"Naming a country brings {_who(shown, tested)} closer to that country’s people."

@@ -6,6 +6,7 @@ from ...analysis.map.prompting import FLAT_SLOPE
 from ...analysis.stats.intervals import ALPHA, clear_sign
 from ...core.errors import counted, listing
 from ..numbers import decimal, is_missing, p_equals, percent, signed, with_interval
+from ..summaries import clear_signs
 from ..verdicts import no_difference
 from .labels import MARGIN_TEXT, MOST_NAMED, Tables
 
@@ -52,7 +53,7 @@ def wrong_country(tables: Tables) -> list[str]:
     table = tables["wrong_country"]
     if len(table) <= MOST_NAMED:
         return [_wrong_country_of(row) for row in table.itertuples() if abs(row.estimate) > 1e-10]
-    knowing = sum(clear_sign(row.p_adjusted, row.conf_low, row.conf_high) > 0 for row in table.itertuples())
+    knowing = (clear_signs(table) > 0).sum()
     return [
         f"Of {len(table)} models, {knowing or 'none'} {'come' if knowing > 1 else 'comes'} clearly closer to"
         " a country when told that country than when told another."

@@ -111,32 +111,29 @@ def naming(outline: Outline) -> list[str]:
     return found
 
 
+def _sides_of_one(ratios: pd.DataFrame, below: str, above: str) -> str:
+    """Which runs lie clearly on each side of 1, or "". Each side's words end where the runs' names begin."""
+    signs = clear_signs(ratios, null=1)
+    sides = [(sign, words) for sign, words in ((-1, below), (1, above)) if sign in set(signs)]
+    return ", and ".join(f"clearly {words} {which(ratios, signs == sign)}" for sign, words in sides)
+
+
 def spread(outline: Outline) -> list[str]:
     found = []
     if len(variety := outline.best_first(outline["spread"])):
-        signs = clear_signs(variety, null=1)
-        parts = [
-            f"clearly {words} than people’s for {which(variety, signs == sign)}"
-            for sign, words in ((-1, "less varied"), (1, "more varied"))
-            if sign in set(signs)
-        ]
-        if parts:
-            found.append(f"Within a population, the answers are {', and '.join(parts)}.")
-        else:
-            found.append("The data cannot tell whether the answers are more or less varied than people’s.")
+        sides = _sides_of_one(variety, "less varied than people’s for", "more varied than people’s for")
+        found.append(
+            f"Within a population, the answers are {sides}."
+            if sides
+            else "The data cannot tell whether the answers are more or less varied than people’s."
+        )
     if len(between := outline.best_first(outline["differences"])):
-        signs = clear_signs(between, null=1)
-        parts = [
-            f"clearly {words} by {which(between, signs == sign)}"
-            for sign, words in ((-1, "shrunk"), (1, "exaggerated"))
-            if sign in set(signs)
-        ]
-        if parts:
-            found.append(f"Differences between populations are {', and '.join(parts)}.")
-        else:
-            found.append(
-                "The data cannot tell whether differences between populations are shrunk or exaggerated."
-            )
+        sides = _sides_of_one(between, "shrunk by", "exaggerated by")
+        found.append(
+            f"Differences between populations are {sides}."
+            if sides
+            else "The data cannot tell whether differences between populations are shrunk or exaggerated."
+        )
     return found
 
 
