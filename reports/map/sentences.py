@@ -71,15 +71,14 @@ def nearest(tables: Tables) -> list[str]:
     models = tables["models"]
     if not len(models) or not len(models := models[~models["name"].isin(failures(tables))]):
         return []
-    unsure = listing(models["name"][models["share_nearest"] < SINGLED_OUT])
+    is_sure = models["share_nearest"] >= SINGLED_OUT
+    unsure = listing(models["name"][~is_sure])
     doubts = [f"For {unsure}, the data do not single out a nearest country."] if unsure else []
-    if len(models) > MOST_NAMED:
+    if not 0 < is_sure.sum() <= MOST_NAMED:
         return doubts
-    each = [
-        f"{row.nearest} for {row.name}"
-        f" ({'too few different wordings' if is_missing(row.share_nearest) else percent(row.share_nearest)})"
-        for row in models.itertuples()
-    ]
+    each = (
+        f"{row.nearest} for {row.name} ({percent(row.share_nearest)})" for row in models[is_sure].itertuples()
+    )
     text = (
         "The nearest country, with the share of resampled wordings in which it stays nearest, is"
         f" {listing(each)}."

@@ -217,10 +217,12 @@ def tracking(tables: Tables) -> TableBlock | None:
 
 
 def _distance_columns(rows: pd.DataFrame) -> list[Column]:
-    labels = {"default": "Default", "prompted": "Prompted", "improvement": "Change"}
-    return [
-        estimate(name, label, prefix=f"{name}_") for name, label in labels.items() if rows[name].notna().any()
+    columns = [
+        estimate("default", "Default", prefix="default_"),
+        estimate("prompted", "Prompted", prefix="prompted_"),
+        estimate("improvement", "Change", signed, "improvement_"),
     ]
+    return [column for column in columns if rows[column.name].notna().any()]
 
 
 def zones(tables: Tables) -> TableBlock | None:

@@ -209,6 +209,16 @@ def test_the_headline_sets_before_and_after_on_the_same_countries(shared):
     assert [cell[:4] for cell in cells[3:]] == ["1.95", "1.30", "3 of"]
 
 
+def test_text_and_table_name_a_nearest_country_for_the_same_models(shared):
+    blocks = content(analyze(shared / "map/gpt_answers.csv", resamples=100)).blocks
+    named, doubted = blocks["map-nearest"].sentences[0].split("For ")
+    shown = blocks["tbl-map-headline"].frame
+    is_doubted = shown["nearest"] == "no single one"
+    assert 0 < is_doubted.sum() < len(shown)
+    assert all(name in doubted and f"for {name} (" not in named for name in shown["name"][is_doubted])
+    assert all(f"{row.nearest} for {row.name} (" in named for row in shown[~is_doubted].itertuples())
+
+
 def test_a_random_respondent_is_a_control_and_is_not_ranked(tmp_path):
     rng = np.random.default_rng(0)
     wide = wide_answers(["dice", "firm", "firmer", "hesitant"], [""], 10)
