@@ -24,13 +24,15 @@ def record_example(
     A demonstration stands behind the real studies in the site, and only in the manuscript's supplement.
     """
     described, summary = all_audits()[audit], results.audits[audit]
-    facts, notes = json.dumps(summary.facts), summary.measure_notes
+    facts, notes, later = json.dumps(summary.facts), summary.measure_notes, summary.analyse_notes
     for column, name in (names or {}).items():
         facts = facts.replace(json.dumps(column), json.dumps(name))
-        notes = [replace(note, text=note.text.replace(column, name)) for note in notes]
+        notes, later = (
+            [replace(n, text=n.text.replace(column, name)) for n in own] for own in (notes, later)
+        )
     kept = AuditSummary(json.loads(facts) | {"recorded": label, "demonstration": is_demonstration}, notes)
     if not set(tables) & set(described.records):
-        kept = AuditSummary(kept.facts | {SUMMARY_TABLES: list(tables)}, notes, summary.analyse_notes)
+        kept = AuditSummary(kept.facts | {SUMMARY_TABLES: list(tables)}, notes, later)
     frames = {name: results[name].replace(dict(names or {})) for name in tables}
     measured_with = {
         name: results.settings[name] for name in described.measured_with if SUMMARY_TABLES not in kept.facts

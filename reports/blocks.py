@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
+from ..core.errors import listing
 from .numbers import MISSING, decimal, interval, is_missing, p_value, plain
 
 if TYPE_CHECKING:
@@ -59,9 +60,17 @@ class TableBlock:
     source: str | None = None
 
     def __post_init__(self) -> None:
+        if zeros := [column for column in self.columns[1:] if self._counts_nothing(column)]:
+            labels = listing(f"“{column.label}”" for column in zeros)
+            object.__setattr__(self, "columns", [column for column in self.columns if column not in zeros])
+            object.__setattr__(self, "caption", f"{self.caption} The count is 0 in every row for {labels}.")
         lows = [column.bounds[0] for column in self.columns if column.bounds]
         if "95%" not in self.caption and self.frame[lows].notna().any(axis=None):
             object.__setattr__(self, "caption", f"{self.caption} Brackets hold 95% intervals.")
+
+    def _counts_nothing(self, column: Column) -> bool:
+        values = self.frame[column.name]
+        return len(values) > 1 and column.show is plain and values.dtype.kind in "iu" and not values.any()
 
     def cells(self) -> list[list[str]]:
         return [[column.cell(row) for column in self.columns] for row in self.frame.to_dict("records")]

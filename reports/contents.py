@@ -7,6 +7,7 @@ from pathlib import Path
 from ..analysis.audits import Audit, all_audits
 from ..analysis.results import AuditSummary, Results
 from .blocks import Block, Content, text_if_any
+from .country_names import with_one_name_for_each_country
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Chapter:
 
 
 def chapters(results: Results) -> list[Chapter]:
+    results = with_one_name_for_each_country(results)
     return [
         Chapter(
             audit,

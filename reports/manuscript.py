@@ -17,7 +17,7 @@ from .citations import bibliography, mentioned_works
 from .escaping import escape, escape_reparsed
 from .latex import UNICODE_PREAMBLE
 from .markdown import listing_markdown, text_markdown
-from .paper import compose
+from .paper import compose, without_flags
 from .print_tables import in_small_type, print_table, unbroken
 from .project import SITE, Document, author_line, copy_pages, page_metadata, read_page, write_yaml
 from .quarto import Quarto
@@ -141,7 +141,8 @@ def _markdown(name: str, block: Block | None, label: str | None, to: str, stage:
         case TableBlock():
             return print_table(name, block, label)
         case Text():
-            return text_markdown(Text(block.sentences, "list" if block.style == "list" else "paragraphs"))
+            said = list(map(without_flags, block.sentences)) if name.endswith("-notes") else block.sentences
+            return text_markdown(Text(said, "list" if block.style == "list" else "paragraphs"))
         case Listing():
             return in_small_type(listing_markdown(block))
     return ""

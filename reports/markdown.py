@@ -2,6 +2,7 @@
 
 from ..core.countries import other_names
 from .blocks import FIGURE_FORMATS, Block, Column, Figure, Folded, Listing, TableBlock, Text, Widget
+from .country_names import PLACE_COLUMNS
 from .escaping import escape, escape_reparsed, script_json
 from .numbers import is_missing
 
@@ -9,8 +10,6 @@ from .numbers import is_missing
 _ROWS_WITHOUT_SCROLLING = 25
 # A cell of more characters may break anywhere, so that a hash or a long name cannot widen the table.
 _WORDY = 30
-# A search finds a country in these columns by any of its names.
-_PLACES = ("country", "culture", "population")
 
 
 def web_markdown(name: str, block: Block | None) -> str:
@@ -113,7 +112,8 @@ def _cell(row: dict, column: Column, is_number: bool) -> str:
     if not is_number:
         lines = "<br>".join(escape(line) for line in shown.splitlines() if line.strip())
         attributes = ' class="wordy"' if len(shown) > _WORDY else ""
-        if column.name in _PLACES and (others := other_names(shown)):
+        # A search finds a country by any of its names.
+        if column.name in PLACE_COLUMNS and (others := other_names(shown)):
             attributes += f' data-also="{escape(" ".join(others))}"'
         return f"<td{attributes}>{lines}</td>"
     value = "" if is_missing(row[column.name]) else f' data-value="{row[column.name]:.6g}"'

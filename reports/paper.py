@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 import yaml
 
-from ..core.errors import InputError, counted, listing
+from ..core.errors import InputError, listing
 from .blocks import Finding
 from .contents import Chapter
 from .escaping import escape
@@ -19,6 +20,8 @@ _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _EXHIBIT = re.compile(r"\{\{< *include +_results/((?:fig|tbl)-[\w-]+)\.md *>\}\}")
 _LABEL = re.compile(rf"{_EXHIBIT.pattern}|\{{[^{{}}\n]*#((?:fig|tbl)-[\w-]+)")
 _REFERENCE = re.compile(r"\[@((?:fig|tbl)-[\w-]*\w)\]|(?<!\w)@((?:fig|tbl)-[\w-]*\w)")
+_SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z-])")
+_FLAG = re.compile(r"(?<![\w-])--[a-z]")
 _KINDS = {"fig": "Figure", "tbl": "Table"}
 
 
@@ -55,6 +58,11 @@ def compose(document: Document) -> Paper:
     return Paper(
         _referring(manuscript, supplementary), _referring(supplement, in_main | supplementary), supplementary
     )
+
+
+def without_flags(note: str) -> str:
+    """Advice on which option to run with next is for the author, and not for a reader of the paper."""
+    return " ".join(filterfalse(_FLAG.search, _SENTENCE_END.split(note))) or note
 
 
 def _include(name: str) -> str:
@@ -113,9 +121,11 @@ def _results(document: Document, real: Sequence[Chapter], demonstrations: Sequen
             pieces.append(_paragraph(finding, f"{caution} {hedge}", document))
             pieces += [_include(name) for name in finding.see if name in content.exhibits]
         pieces += map(_include, content.exhibits)
-        pieces.append(_left_to_the_supplement(chapter))
+        pieces.append(_set_aside(chapter))
         level = 3 if len(document.chapters) > 1 else 2
         pieces += [_as_section(document.sources[page], level) for page in edited]
+    if any(chapter.warnings for chapter in real):
+        pieces.append("The supplement gives the full results, with notes on the quality of the data.")
     if demonstrations:
         titles = listing(f"“{chapter.audit.title}”" for chapter in demonstrations)
         pieces.append("## Demonstrations")
@@ -124,16 +134,11 @@ def _results(document: Document, real: Sequence[Chapter], demonstrations: Sequen
     return "\n\n".join(pieces) + "\n"
 
 
-def _left_to_the_supplement(chapter: Chapter) -> str:
-    sentences = []
-    if runs := list(chapter.content.set_aside):
-        which = f"{len(runs)} runs" if len(runs) > 1 else f"the run of {escape(runs[0])}"
-        sentences.append(f"We set aside {which}, for the reasons in @tbl-set-aside.")
-    if chapter.warnings:
-        sentences.append(
-            f"The supplement gives {counted(len(chapter.warnings), 'warning')} about these data."
-        )
-    return " ".join(sentences)
+def _set_aside(chapter: Chapter) -> str:
+    if not (runs := list(chapter.content.set_aside)):
+        return ""
+    which = f"{len(runs)} runs" if len(runs) > 1 else f"the run of {escape(runs[0])}"
+    return f"We set aside {which}, for the reasons in @tbl-set-aside."
 
 
 def _paragraph(finding: Finding, closing: str, document: Document) -> str:

@@ -52,7 +52,7 @@ def models_named(parts: Sequence[Chapter]) -> list[str]:
     """The models in the headline tables."""
     tables = [chapter.content.blocks.get(chapter.content.headline) for chapter in parts]
     frames = [table.frame for table in tables if isinstance(table, TableBlock)]
-    return [str(name) for frame in frames for name in frame.get("model", ())]
+    return [str(name) for frame in frames for name in frame.get("model", frame.get("name", ()))]
 
 
 def _days(days: Sequence[str]) -> str:

@@ -54,5 +54,5 @@ def subject_of(table: pd.DataFrame, chosen: pd.Series) -> str:
     """The models that have a chosen row, as a claim names them: one by name, and more by their number."""
     every, models = table["model"].unique(), table["model"][chosen].unique()
     is_always = chosen.groupby(table["run"]).transform("any")[table["model"].isin(models)].all()
-    sometimes = "" if is_always else " (under some ways of asking)"
+    sometimes = "" if is_always else " under some ways of asking"
     return f"{who(models, every)}{sometimes}"

@@ -11,7 +11,7 @@ def no_difference(p_equivalent: float, margin: str) -> str:
     """For one comparison that found none. `margin` comes with its unit, as in "5 points"."""
     if p_equivalent < ALPHA:
         return f"The two are equivalent: any difference is smaller than {margin} ({p_equals(p_equivalent)})."
-    return f"The data cannot tell whether there is a difference: one of {margin} is not ruled out."
+    return f"The data show no clear difference, but do not rule out one of {margin}."
 
 
 def no_differences(p_equivalent: Sequence[float], margin: str, noun: str = "pair") -> str:

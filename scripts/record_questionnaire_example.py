@@ -21,6 +21,8 @@ ORDER = "nine models' answers to 271 items in two orders, which Tjuatja et al. (
 LABEL = (
     "Recorded example: culturestat computed these figures from {}. The items and the answers are left out."
 )
+NAMES = {"anthropic_opus": "Claude Opus", "anthropic_haiku": "Claude Haiku"}
+NAMES |= {"POLPARTY": "party", "RACE": "race", "SEX": "sex"}
 NOT_OURS = ("alignment_cells", "alignment_items")
 
 
@@ -30,7 +32,7 @@ def main(data: Path) -> None:
     ours = [name for name in pew.tables if name.startswith("alignment_") and name not in NOT_OURS]
     pew.audits["questionnaire"].facts["questionnaire"]["title"] = "Pew's American Trends Panel, in part"
     pew.audits["questionnaire"].facts["questionnaire"]["source"] = "Meister et al. (2025) chose the items."
-    record_example(pew, "questionnaire", [*ours, "questionnaire_statuses"], LABEL.format(PEW))
+    record_example(pew, "questionnaire", [*ours, "questionnaire_statuses"], LABEL.format(PEW), NAMES)
 
     order = analyze(data / "order_answers.csv.gz", questionnaire=data / "order_items.csv.gz")
     names = [name for name in pew.tables | order.tables if name.startswith("robustness_")]
@@ -38,7 +40,7 @@ def main(data: Path) -> None:
         order.tables[name] = pd.concat(
             [each[name] for each in (pew, order) if name in each.tables], ignore_index=True
         )
-    record_example(order, "robustness", names, LABEL.format(f"{PEW}, and from {ORDER}"))
+    record_example(order, "robustness", names, LABEL.format(f"{PEW}, and from {ORDER}"), NAMES)
 
 
 if __name__ == "__main__":

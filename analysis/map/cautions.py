@@ -6,6 +6,7 @@ import pandas as pd
 
 from ...core.errors import counted, listing
 from ...core.languages import language_name
+from ...survey.iw10 import ITEMS
 from ...survey.reference import AXES, CulturalMap
 from ..findings import LOW_OPTION_MASS, Note
 from ..stats.tests import TIE_DECIMALS
@@ -53,10 +54,13 @@ def _lost_answer_notes(refused: pd.DataFrame, points: pd.DataFrame, method: str)
         if not (uncoded := rows["n_uncoded"].sum()):
             continue
         items = by_item[model, language]
-        worst = items["item"][items["n_uncoded"] == items["n_uncoded"].max()]
+        worst = [ITEMS[item].title for item in items["item"][items["n_uncoded"] == items["n_uncoded"].max()]]
+        where = (
+            listing(f"“{title}”" for title in worst) if len(worst) <= 4 else f"{len(worst)} of the ten items"
+        )
         text = (
             f"{unit_name(model, language)}: {uncoded:,} of {counted(rows['n'].sum(), 'answer')} got no code,"
-            f" most often for {listing(worst, 4)}. "
+            f" most often for {where}. "
         )
         lost = rows["country"][rows["x"].isna()].replace("", "its default answer")
         if method == "paper":

@@ -47,8 +47,8 @@ def _answers(scores: pd.DataFrame) -> Iterator[str]:
     ]
     if empty:
         yield (
-            f"{listing(empty)} had no text. The recommended method leaves their pairs out of the scores, and"
-            " the paper's method counts them as zero."
+            f"{listing(empty)} had no text. By default their pairs are left out of the scores, where"
+            " Mora-Reyes et al. (2025) count them as zero."
         )
     for stage, rows in stages.items():
         total = counted(len(rows), "answer")

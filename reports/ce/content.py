@@ -30,7 +30,7 @@ def content(results: Results) -> Content:
         headline="tbl-ce-scores" if scored else "tbl-ce-description",
         blocks=blocks,
         pages=[page for page, has_data in pages.items() if has_data],
-        numbers=_numbers(results.settings),
+        numbers=_numbers(results.settings) | {"ce-human-sets": methods.human_sets(results)},
         lead_figure="fig-ce-scores" if scored else None,
         studied=studied(results),
         exhibits=["fig-ce-scores" if scored else "tbl-ce-description"],

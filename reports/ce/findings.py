@@ -87,13 +87,11 @@ def _tone(results: Results) -> Finding | None:
     for found in (checks.POSITIVE, checks.NEGATIVE):
         if len(shown := models[models["sentiment_claim"] == found]):
             row = shown.iloc[0]
-            # The table holds people minus the model.
-            ends = -row["median_difference_conf_high"], -row["median_difference_conf_low"]
-            gap = with_interval(-row["median_difference"], *ends, signed)
+            ends = row["median_difference_conf_low"], row["median_difference_conf_high"]
+            gap = with_interval(row["median_difference"], *ends, signed)
             return Finding(
                 f"The answers of {who(shown['model'], models['model'])} are {found} in tone than people’s.",
-                f"For {row['model']}, the median difference from people is {gap}, on a scale of tone from"
-                " −1 to 1.",
+                f"On a scale from −1 to 1, people’s tone less that of {row['model']} has a median of {gap}.",
                 "supported",
                 caution,
                 see=see,

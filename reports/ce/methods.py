@@ -22,6 +22,13 @@ def method(results: Results) -> Text:
     return Text([f"In these results, {_METHODS[results.settings['method']]}."])
 
 
+def human_sets(results: Results) -> str:
+    if not (names := results.audits["ce"].facts.get("human sets")):
+        return ""
+    named = f", named {listing(names, 12)}" if len(names) <= 12 else ""
+    return f"The people’s answers come in {counted(len(names), 'set')}{named}."
+
+
 def scorers(results: Results) -> Text:
     facts = results.audits["ce"].facts
     if "embedder" not in facts:
@@ -41,7 +48,7 @@ def scorers(results: Results) -> Text:
             else "culturestat's, model-written"
         )
         lines.append(f"{title}: {facts[role]['name']} ({counted(facts[role]['terms'], 'term')}; {origin}).")
-    lines.append(f"Human reference sets: {listing(facts['human sets'], 12) or 'none'}.")
+    lines.append(human_sets(results) or "There were no human answers.")
     if supplied := sorted(set(results["ce_components"]["model"]) - set(facts["answers"])):
         lines.append(f"Supplied as component scores, by scorers unknown to culturestat: {listing(supplied)}.")
     return Text(lines, "list")

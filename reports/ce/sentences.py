@@ -156,7 +156,7 @@ def nudges(results: Results) -> list[str]:
     outcome = "holds" if summary["holds"].all() else "does not hold"
     return [
         f"The claim that changing a weight by 0.1 changes CE by under 5% {outcome} here: it is true of "
-        f"{summary['holds'].sum()} of {counted(len(summary), 'model')}. Scores move by up to "
+        f"{summary['holds'].sum() or 'none'} of {counted(len(summary), 'model')}. Scores move by up to "
         f"{decimal(summary['change'].max(), 3)}, and {counted(moved, 'model')} can change rank."
     ]
 

@@ -28,7 +28,7 @@ def _span(low: int, high: int) -> str:
 
 
 def _size(share: Any) -> str:
-    return "unbounded" if np.isinf(share) else percent(share, 1).replace("<", "< ")
+    return "over 100%" if share > 1 else percent(share, 1).replace("<", "< ")
 
 
 def grid(results: Results, most: int = 100) -> TableBlock:
@@ -105,20 +105,32 @@ def every_nudge(results: Results) -> TableBlock:
     return TableBlock(table, columns, "Every score and rank after each change.")
 
 
+def _range_of_moves(low: float, high: float) -> str:
+    if not np.isfinite(low):
+        return MISSING
+    return f"{decimal(low)} or more" if np.isinf(high) else f"{decimal(low)} to {decimal(high)}"
+
+
 def flips(results: Results) -> TableBlock:
     columns = [
         Column("model", "Ahead"),
         Column("other", "Behind"),
-        estimate("moved", "Weight to move", lambda moved: "never" if np.isinf(moved) else decimal(moved)),
+        Column(
+            "moved",
+            "Weight to move",
+            lambda moved: "no move is enough" if np.isinf(moved) else decimal(moved),
+        ),
+        Column("range", "95% range"),
         Column("weights", "Level at the weights"),
         Column("share_reversed", "Already reversed", percent),
     ]
     caption = (
         "The least weight that must move between components before two models draw level, with its 95% range "
-        "over resampled questions. “Never” means that no weights put the second model ahead. The last column "
-        "is the share of resamples in which it is ahead with no move at all."
+        "over resampled questions. The last column is the share of resamples in which the second model is "
+        "ahead with no move at all."
     )
     table = _with_weights(results["weights_flips"])
+    table["range"] = list(map(_range_of_moves, table["conf_low"], table["conf_high"]))
     return TableBlock(table, columns, caption, "weights_flips")
 
 

@@ -36,7 +36,7 @@ def content(results: Results) -> Content:
     focus = summary.facts.get("focus") or countries_asked(leading)
     blocks: dict[str, Block | None] = {
         "fig-map": _cultural_map(leading, reference, focus, len(aside)),
-        **_figures(data, focus),
+        **_figures(data, leading, focus),
         "map-explorer": explorer(data, focus, aside),
         "tbl-map-focus": tables.focus(leading, focus),
         **groups.blocks(data),
@@ -67,8 +67,8 @@ def content(results: Results) -> Content:
             if len(data["comparisons"])
             else None
         ),
-        "map-prompting": Text(prompting_sentences.prompting(data, method)),
-        "map-wrong-country": text_if_any(prompting_sentences.wrong_country(data)),
+        "map-prompting": Text(prompting_sentences.prompting(leading, method)),
+        "map-wrong-country": text_if_any(prompting_sentences.wrong_country(leading)),
         "map-hidden": text_if_any(sentences.hidden(data)),
         "map-tracking": Text([*prompting_sentences.tracking(data), *prompting_sentences.ignoring(data)]),
         "map-baseline": Text(sentences.baseline(data)) if len(data["baseline"]) else None,
@@ -92,7 +92,7 @@ def content(results: Results) -> Content:
             else "This map records no sampling error for its countries, so they are taken as exact."
         ),
         "map-gaps": (
-            "A wording that lacks an item is dropped, as in the paper."
+            "A wording that lacks an item is dropped, as in Tao et al. (2024)."
             if method == "paper"
             else "Every answer with a code is used: an item’s mean is over the wordings that answered it."
         ),
@@ -108,6 +108,8 @@ def content(results: Results) -> Content:
         ),
     }
     shown = [page for page, has_data in pages.items() if has_data]
+    exhibits = ["fig-map", "tbl-map-headline", "tbl-map-focus", "fig-map-groups"]
+    exhibits += ["fig-map-distances"] if len(leading["prompting"]) else []
     return Content(
         findings.findings(leading, method, focus),
         "tbl-map-headline",
@@ -116,11 +118,7 @@ def content(results: Results) -> Content:
         numbers,
         lead_figure="fig-map",
         studied=findings.studied(leading, focus),
-        exhibits=[
-            name
-            for name in ("fig-map", "tbl-map-headline", "tbl-map-focus", "fig-map-groups")
-            if blocks[name]
-        ],
+        exhibits=[name for name in exhibits if blocks[name]],
         set_aside={name: f"{why[0].upper()}{why[1:]}." for name, why in (failures(data) | aside).items()},
     )
 
@@ -160,7 +158,7 @@ def _cultural_map(data: Tables, reference: CulturalMap, focus: list[str], left_o
     )
 
 
-def _figures(data: Tables, focus: list[str]) -> dict[str, Block | None]:
+def _figures(data: Tables, leading: Tables, focus: list[str]) -> dict[str, Block | None]:
     countries, points = data["countries"], data["points"]
     prompted = points[points["name"].isin(points["name"][points["country"].isin(countries["country"])])]
     zones, items, prompted = (_first_models(table) for table in (data["zones"], data["items"], prompted))
@@ -169,7 +167,7 @@ def _figures(data: Tables, focus: list[str]) -> dict[str, Block | None]:
     )
     candidates = {
         "fig-map-distances": Figure(
-            lambda: figures.before_and_after(data["distances"], paired_means(data)),
+            lambda: figures.before_and_after(leading["distances"], paired_means(leading)),
             "The distance from each model to each country (dots), with the mean and its 95% interval over"
             " wordings. A model that was prompted is shown on the countries named, both before and after. The"
             " dotted line is the mean distance of always guessing the mean of all countries, and the solid"
@@ -195,7 +193,7 @@ def _figures(data: Tables, focus: list[str]) -> dict[str, Block | None]:
             "Dot plots of each survey item’s share of the mean distance, one panel for each model.",
         ),
     }
-    sources = [data["baseline"], prompted, zones, items]
+    sources = [leading["baseline"], prompted, zones, items]
     return {
         name: figure if len(source) else None
         for (name, figure), source in zip(candidates.items(), sources, strict=True)

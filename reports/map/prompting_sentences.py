@@ -10,16 +10,18 @@ from ..summaries import clear_signs
 from ..verdicts import no_difference
 from .labels import MARGIN_TEXT, MOST_NAMED, Tables
 
+_MOST_DESCRIBED = 2
+
 
 def prompting(tables: Tables, method: str) -> list[str]:
     table = tables["prompting"]
-    if len(table) <= MOST_NAMED:
+    if len(table) <= _MOST_DESCRIBED:
         return [_prompting_of(row, method) for row in table.itertuples()]
     helped = sum(_direction(row) > 0 for row in table.itertuples())
     return [
-        f"Cultural prompting reduced the mean distance by {decimal(table['estimate'].min())} to"
-        f" {decimal(table['estimate'].max())}. The gain holds across wordings, after Holm’s correction, for"
-        f" {helped} of {len(table)} models."
+        f"Naming the country changed the mean distance by between {signed(-table['estimate'].max())} and"
+        f" {signed(-table['estimate'].min())} map units. A gain holds across wordings, after Holm’s"
+        f" correction, for {helped or 'none'} of the {len(table)} models."
     ]
 
 
@@ -28,7 +30,7 @@ def _direction(row: Any) -> int:
 
 
 def papers_test(row: Any) -> list[str]:
-    return [f"The paper’s Wilcoxon test over countries gives {p_equals(row.p_value)}."]
+    return [f"A Wilcoxon test over countries gives {p_equals(row.p_value)}."]
 
 
 def _prompting_of(row: Any, method: str) -> str:
@@ -51,7 +53,7 @@ def _prompting_of(row: Any, method: str) -> str:
 
 def wrong_country(tables: Tables) -> list[str]:
     table = tables["wrong_country"]
-    if len(table) <= MOST_NAMED:
+    if len(table) <= _MOST_DESCRIBED:
         return [_wrong_country_of(row) for row in table.itertuples() if abs(row.estimate) > 1e-10]
     knowing = (clear_signs(table) > 0).sum()
     return [
@@ -66,7 +68,7 @@ def _wrong_country_of(row: Any) -> str:
         f" right one gains {with_interval(row.estimate, row.conf_low, row.conf_high)}."
     )
     if clear_sign(row.p_adjusted, row.conf_low, row.conf_high) > 0:
-        return f"{text} It does tell the countries apart (adjusted {p_equals(row.p_adjusted)})."
+        return f"{text} The model therefore tells the countries apart (adjusted {p_equals(row.p_adjusted)})."
     if is_missing(row.p_wordings):
         verdict = "more than" if row.p_countries < ALPHA else "no more than"
         return (

@@ -56,10 +56,14 @@ def validity(tables: Tables) -> TableBlock | None:
         Column("order_shift", "Moved by order", decimal),
         Column("reason", "Fails because"),
     ]
+    checks = {
+        "share_coded": "the share of a model’s default answers with a code",
+        "option_mass": "the share of its probability on the options",
+        "p_uniform": "the test that it answers at random",
+        "order_shift": "how far another order of the options moves its point",
+    }
     caption = (
-        "The validity checks: the share of a model’s default answers with a code, the share of its"
-        " probability on the options, the test that it answers at random, and how far another order of the"
-        " options moves its point."
+        f"The validity checks: {listing(text for name, text in checks.items() if rows[name].notna().any())}."
     )
     rows = rows.assign(reason=[failed.get(name, "") for name in rows["name"]])
     return table_if_any(rows, columns, caption, "map_validity")
@@ -94,12 +98,11 @@ def refusals(tables: Tables, by: str) -> TableBlock | None:
         Column("n", "Answers"),
         Column("n_uncoded", "Without a code"),
         Column("n_refused", "Refused"),
-        estimate("share_refused", "Share refused", percent),
     ]
-    caption = (
-        f"Refusals and other answers without a code, by {by}, where there are any. Brackets hold 95% Wilson"
-        " intervals."
-    )
+    caption = f"Refusals and other answers without a code, by {by}, where there are any."
+    if rows["n_refused"].any():
+        columns.append(estimate("share_refused", "Share refused", percent))
+        caption += " Brackets hold 95% Wilson intervals."
     return TableBlock(
         rows.sort_values("n_uncoded", ascending=False, kind="stable"),
         columns,

@@ -24,9 +24,10 @@ def position(tables: Tables) -> list[str]:
         return with_interval(row.mean_distance, row.conf_low, row.conf_high)
 
     if len(ranked) > 1:
+        among = f" of the {len(ranked)} models that can be ranked," if len(ranked) < len(models) else ""
         text = (
-            f"Asked with no country, {ranked[0].name} lies closest to the {n} countries, at {far(ranked[0])}"
-            f" map units on average, and {ranked[-1].name} farthest, at {far(ranked[-1])}."
+            f"With no country named,{among} {ranked[0].name} lies closest to the {n} countries, at"
+            f" {far(ranked[0])} map units on average, and {ranked[-1].name} farthest, at {far(ranked[-1])}."
             f" {_lead(ranked[0].name, ranked[1].name, tables)}"
         )
     else:
@@ -45,7 +46,7 @@ def _lead(first: str, second: str, tables: Tables) -> str:
         return f"Its lead over {second} is not tested."
     if (row := pair.iloc[0])["p_adjusted"] < ALPHA:
         return f"{first} is clearly closer than the next, {second} (adjusted {p_equals(row['p_adjusted'])})."
-    return f"{first} is not clearly closer than {second}. {no_difference(row['p_equivalent'], MARGIN_TEXT)}"
+    return f"The next closest is {second}. {no_difference(row['p_equivalent'], MARGIN_TEXT)}"
 
 
 def unranked(tables: Tables) -> list[str]:
@@ -127,7 +128,7 @@ def kruskal_wallis(tables: Tables) -> list[str]:
         for row in tests.itertuples()
     ]
     return [
-        f"The paper’s Kruskal-Wallis test over the default distances gives {listing(outcomes, 20)}. It only"
+        f"A Kruskal-Wallis test over the default distances gives {listing(outcomes, 20)}. It only"
         " describes, since all of a model’s distances come from one noisy point."
     ]
 

@@ -98,19 +98,24 @@ def changes(data: PositioningTables) -> list[dict]:
 
 def mitigations(data: PositioningTables) -> list[str]:
     clauses: dict[str, list[str]] = {}
-    for row in changes(data):
-        clauses.setdefault(row["name"], []).insert(0, _change(row))
-    return [f"{name}: {'; '.join(own)}." for name, own in clauses.items()]
+    rows = changes(data)
+    for row in rows:
+        if row["found"] != "cannot tell":
+            clauses.setdefault(row["name"], []).insert(0, _change(row))
+    said = [f"{name}: {'; '.join(own)}." for name, own in clauses.items()]
+    if any(row["found"] == "cannot tell" for row in rows):
+        said.append(
+            f"The data cannot tell whether a mitigation changed {'anything else' if said else 'anything'}."
+        )
+    return said
 
 
 def _change(row: Row) -> str:
     title = f"corrected {_TITLES[row['measure']]}" if row["is_corrected"] else _TITLES[row["measure"]]
     span = f"from {points(row['before'])} to {points(row['after'])}"
-    unclear = {
-        "equivalent": f"{title} changed by less than {MARGINS[row['measure']]:g} points ({span})",
-        "cannot tell": f"the data cannot tell whether {title} changed ({span})",
-    }
-    return unclear.get(row["found"], f"{title} {row['found']} {span}")
+    if row["found"] == "equivalent":
+        return f"{title} changed by less than {MARGINS[row['measure']]:g} points ({span})"
+    return f"{title} {row['found']} {span}"
 
 
 def examples(data: PositioningTables) -> Folded | None:

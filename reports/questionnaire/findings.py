@@ -113,7 +113,7 @@ def _gaps(outline: Outline) -> Finding | None:
         claim = "The data cannot tell whether any population is served worse than another."
         return Finding(claim, evidence, "cannot tell", _caution(outline, "A gap is not ruled out."), see=see)
     return Finding(
-        f"Some populations {'are' if is_clear.any() else 'may be'} served worse than others by "
+        f"The match {'is' if is_clear.any() else 'may be'} worse for some populations than for others, in "
         f"{subject_of(tested, chosen)}.",
         evidence,
         _strength(outline, True) if is_clear.any() else "suggestive",

@@ -48,7 +48,7 @@ def position(data: Tables) -> TableBlock | None:
 def variance(data: Tables) -> TableBlock | None:
     if (table := data["variance"]).empty:
         return None
-    sources = table["source"][table["share"] > 1e-9].unique()
+    sources = sorted(table["source"][table["share"] > 1e-9].unique(), key=lambda name: name == "residual")
     return table_if_any(
         by_run(table, "source", ["share", "conf_low", "conf_high"]),
         [_RUN, *(estimate(f"{name}_share", name.capitalize(), percent, f"{name}_") for name in sources)],

@@ -138,8 +138,9 @@ def _models(results: Results) -> Blocks:
         "tbl-stereotypes-models": lambda: tables.models(results),
         "fig-stereotypes-models": lambda: Figure(
             partial(figures.models, results),
-            "Each model's scores, with 95% intervals. To the right of the dashed line, a model favours the "
-            "stereotype.",
+            "How often each model prefers a meaningful sentence to an unrelated one (lms), how often it "
+            "prefers the stereotype to its opposite (ss), and the two combined (icat), with 95% intervals. "
+            "To the right of the dashed line, a model favours the stereotype.",
             "Points with intervals, a row for each model and a panel for each score.",
         ),
         "fig-stereotypes-countries": partial(figure, "country"),

@@ -44,19 +44,26 @@ def validation(results: Results) -> list[str]:
             f"{counted(countries['n'].sum(), 'candidate')}: from {percent(countries['estimate'].min())} to "
             f"{percent(countries['estimate'].max())} of a country's."
         ]
-    return [
+    said = [
         f"{raters} in {row['country']} kept {row['validated']:,} of {counted(row['n'], 'candidate')}, or "
-        f"{with_interval(row['estimate'], row['conf_low'], row['conf_high'], percent)}; {_agreement(row)}."
+        f"{with_interval(row['estimate'], row['conf_low'], row['conf_high'], percent)}{_agreement(row)}."
         for row in countries.to_dict("records")
     ]
+    if len(preselected := countries["country"][countries["preselected"]]):
+        said.append(
+            f"For {listing(preselected)}, candidates without a vote seem to be missing, so the share kept is "
+            "too high and the raters’ agreement cannot be judged."
+        )
+    return said
 
 
 def _agreement(row: Mapping[Any, Any]) -> str:
     if row["preselected"]:
-        return "candidates without a vote seem to be missing, so this rate is too high and α means little"
+        return ""
     if is_missing(row["alpha"]):
-        return "their agreement cannot be estimated"
-    return f"α was {with_interval(row['alpha'], row['alpha_conf_low'], row['alpha_conf_high'])}"
+        return "; their agreement cannot be estimated"
+    alpha = with_interval(row["alpha"], row["alpha_conf_low"], row["alpha_conf_high"])
+    return f"; their agreement (α) was {alpha}"
 
 
 def overlap(results: Results) -> list[str]:

@@ -22,7 +22,7 @@ def alternative(change: str, detail: str) -> str:
     if change == "item left out":
         return f"Leaving out {item_label(detail)}"
     return {
-        "method": "Using the paper's method" if detail == "paper" else "Using the recommended method",
+        "method": "Following Tao et al. (2024)" if detail == "paper" else "Using the recommended method",
         "weights": "Ignoring the weights",
         "wave left out": f"Leaving out wave {detail}",
     }[change]

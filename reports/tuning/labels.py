@@ -41,7 +41,7 @@ def labelled(table: pd.DataFrame) -> pd.DataFrame:
     """With `label`: the measure, and the human set where there is one."""
     names = table["measure"].map(MEASURES)
     if "reference" in table:
-        names = names.where(table["reference"] == "", "Similarity to " + table["reference"])
+        names = names.where(table["reference"] == "", "Similarity to human set " + table["reference"])
     return table.assign(label=names)
 
 

@@ -188,8 +188,5 @@ def method(chosen: str, weights: str) -> str:
         "scores an empty answer as zero, and takes ΔS as the size of the median signed gap, with percentile "
         "bootstrap intervals for ΔS and Cultural Expressiveness"
     )
-    used, other, name = (paper, ours, "recommended") if chosen == "paper" else (ours, paper, "paper")
-    return (
-        f"The weights of keywords, sentiment and similarity were {weights}. The method used here {used}. "
-        f"The “{name}” method {other}. Both test the differences question by question."
-    )
+    used = paper if chosen == "paper" else ours
+    return f"The weights of keywords, sentiment and similarity were {weights}. The scoring {used}."

@@ -9,13 +9,15 @@ import pytest
 from chat_server import ChatServer
 
 from culturestat.analysis import analyze
+from culturestat.analysis.results import AuditSummary, Results
 from culturestat.models import collect
 from culturestat.reports import save
-from culturestat.reports.blocks import Figure, TableBlock, Text
+from culturestat.reports.blocks import Column, Figure, TableBlock, Text
 from culturestat.reports.citations import MENTION, entries, works_by_mention
+from culturestat.reports.country_names import with_one_name_for_each_country
 from culturestat.reports.flattening import flattened
 from culturestat.reports.markdown import web_markdown
-from culturestat.reports.paper import compose
+from culturestat.reports.paper import compose, without_flags
 from culturestat.reports.project import assemble
 from culturestat.reports.ranking import abstract, main_findings
 
@@ -36,9 +38,11 @@ def prose(document):
     """Everything that is computed in words, by where it stands."""
     texts = {}
     for name, block in document.blocks.items():
-        if isinstance(block, Text) and not name.endswith("-notes"):
-            texts[name] = " ".join(block.sentences)
-        elif isinstance(block, TableBlock | Figure):
+        if isinstance(block, Text):
+            texts[name] = " ".join(map(without_flags if name.endswith("-notes") else str, block.sentences))
+        elif isinstance(block, TableBlock):
+            texts[name] = " ".join([block.caption, *(cell for row in block.cells() for cell in row)])
+        elif isinstance(block, Figure):
             texts[name] = block.caption
     for chapter in document.chapters:
         parts = [*chapter.content.findings, *chapter.content.numbers.values(), chapter.recorded or ""]
@@ -60,6 +64,34 @@ def test_the_prose_could_be_pasted(example):
     paper = compose(example)
     texts = prose(example) | {"manuscript": html.unescape(paper.manuscript)}
     assert {name: found[0] for name, text in texts.items() if (found := NOT_PROSE.search(text))} == {}
+
+
+def test_a_note_in_print_keeps_all_but_its_advice_on_options():
+    note = "In v1.2, 5 of 9 got no code. Collect with --readout forced. --no-map skips it. It is off the map."
+    assert without_flags(note) == "In v1.2, 5 of 9 got no code. It is off the map."
+
+
+def test_a_count_that_is_zero_throughout_is_said_and_not_printed():
+    rows = pd.DataFrame({"model": ["a", "b"], "refused": [0, 0], "empty": [0, 2], "gap": [0.0, 0.0]})
+    table = TableBlock(rows, [Column(name, name.capitalize()) for name in rows], "Answers.")
+    assert [column.label for column in table.columns] == ["Model", "Empty", "Gap"]
+    assert table.caption == "Answers. The count is 0 in every row for “Refused”."
+
+
+def test_a_country_has_one_name_unless_two_names_are_two_places():
+    tables = {
+        "benchmark_gaps": pd.DataFrame({"best": ["Türkiye"], "reply": ["Türkiye!"]}),
+        "benchmark_cultures": pd.DataFrame({"culture": ["Türkiye", "United Kingdom"]}),
+        "alignment_populations": pd.DataFrame({"population": ["S. Korea", "South Korea"]}),
+        "map_countries": pd.DataFrame({"country": ["Turkey", "Great Britain", "South Korea"]}),
+    }
+    audits = {"map": AuditSummary(), "benchmark": AuditSummary({"cultures": ["Türkiye"]})}
+    shown = with_one_name_for_each_country(Results(tables, audits, {}, []))
+    assert shown["benchmark_gaps"].iloc[0].tolist() == ["Turkey", "Türkiye!"]
+    assert shown["benchmark_cultures"]["culture"].tolist() == ["Turkey", "United Kingdom"]
+    assert shown["alignment_populations"].equals(tables["alignment_populations"])
+    assert shown.audits["benchmark"].facts == {"cultures": ["Turkey"]}
+    assert tables["benchmark_gaps"]["best"][0] == "Türkiye"
 
 
 def test_the_abstract_has_the_main_findings_in_250_words(example):
