@@ -141,14 +141,17 @@ def _load_table(folder: Path, name: str, types: dict[str, str]) -> pd.DataFrame:
         raise InputError(f"{folder / MANIFEST}: {quoted(name)} is not a table name.")
     if not types:
         return pd.DataFrame()
+    # pandas 2 would round the last digits of a number while it reads the file.
+    floats = {column: kind for column, kind in types.items() if kind == "float64"}
     try:
         table = pd.read_csv(
             path,
-            dtype=types,
+            dtype=types | dict.fromkeys(floats, "object"),
             keep_default_na=False,
             na_values={column: [""] for column, kind in types.items() if kind != "str"},
             skip_blank_lines=False,
-        ).rename(columns=unguard)[list(types)]
+        )
+        table = table.rename(columns=unguard)[list(types)].astype(floats)
     except (OSError, ValueError, KeyError) as error:
         raise InputError(
             f"{path} is missing or has been changed ({error}). Run the analysis again."

@@ -549,7 +549,7 @@ def tune(
         epochs: passes over the training answers
         batch_size: examples at once, in each process
         accumulation: batches to one update
-        optimizer: muon needs torch 2.9 or later
+        optimizer: muon also whitens each layer's inputs
         learning_rate: the highest learning rate
         schedule: how the learning rate falls after the warm-up
         warmup_steps: updates over which the learning rate rises

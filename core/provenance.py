@@ -5,7 +5,7 @@ from importlib import metadata
 
 _PACKAGES = (
     *("culturestat", "numpy", "pandas", "scipy", "pingouin", "statsmodels", "scikit-learn"),
-    *("factor-analyzer", "matplotlib", "torch", "transformers", "sentence-transformers", "peft"),
+    *("factor-analyzer", "nltk", "matplotlib", "torch", "transformers", "sentence-transformers", "peft"),
 )
 
 

@@ -20,6 +20,10 @@ WHOLE_RUN = contextlib.ExitStack()
 WHOLE_RUN.enter_context(as_pandas_3())
 
 
+def pytest_unconfigure():
+    WHOLE_RUN.close()
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other people's data beside the checkout."""

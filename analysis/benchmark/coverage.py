@@ -28,7 +28,7 @@ def coverage(scored: pd.DataFrame, expected_topics: Sequence[str]) -> pd.DataFra
     speakers = (
         pd.Series(cultures).groupby([language_name(main_language(each), "") for each in cultures]).agg(set)
     )
-    languages = items["language"].map(language_name, unknown="")
+    languages = items["language"].map(lambda code: language_name(code, unknown=""))
     rows = list(_rows("world region", items.assign(level=regions), WORLD_REGIONS))
     if (items["region"] != "").any():
         rows += _rows("region", items.assign(level=items["region"]))

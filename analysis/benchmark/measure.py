@@ -71,7 +71,7 @@ def _scored_rows(
         raise replies.error("it holds reasoning but no answers yet. Run the collect command again.")
     table = in_our_layout(replace(source.table, frame=source.table.frame[is_answer]))
     replies = replace(replies, frame=replies.frame.loc[table.frame.index])
-    rows = replies.frame.reindex(columns=list(ANSWER_COLUMNS), fill_value="").to_dict("records")
+    rows = replies.frame.reindex(columns=list(ANSWER_COLUMNS)).astype("str").fillna("").to_dict("records")
     items = shown_items(table, rows, catalogue)
     to_read = list(map(reply_to_read, items, rows))
     readings = iter(read_replies([reply for reply in to_read if reply], settings))

@@ -160,7 +160,7 @@ def _could_be_answers(header: str, cells: pd.Series) -> bool:
     if header.startswith(UNNAMED) or _ABOUT_THE_QUESTION.fullmatch(key(header)):
         return False
     filled = cells[~cells.isin(["", *_NO_ANSWER])]
-    return filled.empty or not filled.str.fullmatch(r"(?i)[\d\s.,:/%e+−-]+|true|false|https?://\S+").all()
+    return filled.empty or not filled.str.fullmatch(r"(?i:[\d\s.,:/%e+−-]+|true|false|https?://\S+)").all()
 
 
 def _people(rows: pd.DataFrame, human: Sequence[str] | None, found: Findings) -> pd.Series:

@@ -98,7 +98,7 @@ def _map_answers(answers: pd.DataFrame, protocols: pd.DataFrame, grid: ItemGrid)
     ways = map_ways(protocols)
     varied = ways.groupby("asked")["model"].transform("size") > 1
     rows = answers[answers["code"].notna()].merge(ways[varied], on=["model", "language"])
-    given = rows.reindex(columns=["group", "distribution"], fill_value="").astype("str")
+    given = rows.reindex(columns=["group", "distribution"]).astype("str").fillna("")
     if "option_mass" in rows:  # An expected code says too little of the probabilities behind it.
         rows = rows[rows["option_mass"].isna() | (given["distribution"] != "")]
     items = grid.questionnaire.items

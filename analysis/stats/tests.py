@@ -125,7 +125,8 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     """Holm's adjusted p-values. An untestable member (NaN) stays NaN, and still counts in the family."""
     from statsmodels.stats.multitest import multipletests
 
-    p = np.asarray(p_values, float)
+    if not (p := np.asarray(p_values, float)).size:
+        return p
     # multipletests collects garbage on every call, which takes up to half a second unless it is frozen.
     gc.freeze()
     try:

@@ -97,7 +97,9 @@ def _example_ids(table: Table) -> pd.Series:
         if name in table.frame:
             return table.filled(name)
     if set(ROLES[:2]) <= set(table.frame):
-        return hashed(table.frame.reindex(columns=["country", "context", *ROLES[:2]], fill_value=""))
+        return hashed(
+            table.frame.reindex(columns=["country", "context", *ROLES[:2]]).astype("str").fillna("")
+        )
     return table.text("model") + " " + table.path.name + " row " + table.frame.index.astype("str")
 
 

@@ -54,7 +54,7 @@ def listed_candidates(source: Table, country: str | None = None) -> pd.DataFrame
             raise table.error(f"it is longer than {LONGEST_CELL:,} characters.", long.idxmax(), name)
     frame = identified(pd.DataFrame({"country": countries, "category": table.text("category"), **texts}))
     ids = table.text("id")
-    if (moved := ids.str.fullmatch(_OUR_ID) & (ids != frame["id"])).any():
+    if (moved := ids.str.fullmatch(_OUR_ID.pattern) & (ids != frame["id"])).any():
         raise table.error(
             "the id does not belong to this row's country, group and attribute. The text was edited, or only "
             "some columns were sorted. Restore the row; if the edit is meant, empty its id.",

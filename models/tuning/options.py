@@ -39,7 +39,7 @@ class Recipe(Options):
     epochs: float = Field(3, gt=0, le=10_000, description="passes over the training answers")
     batch_size: int = Field(1, ge=1, le=4096, description="examples at once, in each process")
     accumulation: int = Field(4, ge=1, le=4096, description="batches to one update")
-    optimizer: Literal["adamw", "muon"] = Field("adamw", description="muon needs torch 2.9 or later")
+    optimizer: Literal["adamw", "muon"] = Field("adamw", description="muon also whitens each layer's inputs")
     learning_rate: float = Field(2e-5, gt=0, le=1, description="the highest learning rate")
     schedule: Literal["linear", "cosine", "constant"] = Field(
         "linear", description="how the learning rate falls after the warm-up"
@@ -180,10 +180,10 @@ class PopulationOptions(HoldoutOptions, ShowingOptions, AdapterOptions):
     """The options of `culturestat tune --questionnaire`. An example is an item with all its populations."""
 
     target_modules: CommaList | None = _like(Recipe, "target_modules", ("all-linear",))
-    top_layers: int | None = _like(Recipe, "top_layers", 6)
-    epochs: float = _like(Recipe, "epochs", 12)
+    top_layers: int | None = _like(Recipe, "top_layers", 4)
+    epochs: float = _like(Recipe, "epochs", 16)
     accumulation: int = _like(Recipe, "accumulation", 1)
-    learning_rate: float = _like(Recipe, "learning_rate", 1.5e-3)
+    learning_rate: float = _like(Recipe, "learning_rate", 2.5e-3)
     optimizer: Literal["adamw", "muon"] = _like(Recipe, "optimizer", "muon")
     warmup_steps: int = _like(Recipe, "warmup_steps", 30)
     max_length: int = _like(Recipe, "max_length", 1024)

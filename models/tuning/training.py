@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import peft
-import torch
 import transformers
 
 from ...core.errors import InputError
@@ -21,10 +20,12 @@ from .examples import Collator, Example, answer_loss, held_out_losses
 from .frozen_layers import remembering_frozen_layers
 from .lora import add_lora
 from .options import VALIDATION_LOSS, AdapterOptions
-from .processes import process_count
+from .processes import is_main_process, process_count
 from .validation import Validation
+from .whitening import WhitenedMuon, whiten_inputs
 
 _CURVE = ("step", "epoch", "loss", "learning_rate", VALIDATION_LOSS)
+_MOST_TO_WHITEN_BY = 200
 _SCHEDULES = {"linear": "linear", "cosine": "cosine", "constant": "constant_with_warmup"}
 # transformers is renaming this setting.
 _CHECKPOINTING = next(
@@ -77,18 +78,18 @@ def train(
         callbacks.append(_Epochs(lesson.examples))
     if lesson.validation_loss:
         callbacks.append(Validation(lesson.validation_loss, folder))
-    trainer = lesson.trainer(
-        model=model,
-        args=_arguments(options, base, seed, folder),
-        train_dataset=lesson.examples,
-        data_collator=lesson.collator(model),
-        callbacks=callbacks,
-        optimizer_cls_and_kwargs=_muon(options) if options.optimizer == "muon" else None,
-    )
-    trainer.remove_callback(transformers.PrinterCallback)
-    if (checkpoint := last_checkpoint(folder)) and trainer.is_world_process_zero():
-        log.info("Resuming %s from %s.", folder.name, checkpoint.name)
     with remembering_frozen_layers(model, options.top_layers):
+        trainer = lesson.trainer(
+            model=model,
+            args=_arguments(options, base, seed, folder),
+            train_dataset=lesson.examples,
+            data_collator=lesson.collator(model),
+            callbacks=callbacks,
+            optimizer_cls_and_kwargs=_muon(model, lesson, options) if options.optimizer == "muon" else None,
+        )
+        trainer.remove_callback(transformers.PrinterCallback)
+        if (checkpoint := last_checkpoint(folder)) and trainer.is_world_process_zero():
+            log.info("Resuming %s from %s.", folder.name, checkpoint.name)
         trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     curve: dict[int, dict[str, float]] = {}
     for entry in trainer.state.log_history:
@@ -97,9 +98,14 @@ def train(
     return trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval(), list(curve.values())
 
 
-def _muon(options: AdapterOptions) -> tuple[Any, dict[str, Any]]:
-    """With its steps scaled to the size of AdamW's, so that a learning rate means the same for both."""
-    return torch.optim.Muon, {"lr": options.learning_rate, "adjust_lr_fn": "match_rms_adamw"}
+def _muon(model: Any, lesson: Lesson, options: AdapterOptions) -> tuple[Any, dict[str, Any]]:
+    collate, count = lesson.collator(model), len(lesson.examples)
+    sample = range(0, count, math.ceil(count / _MOST_TO_WHITEN_BY))
+    shown = progress(
+        sample, "Measuring the inputs", len(sample), unit="example", disable=not is_main_process()
+    )
+    whiteners = whiten_inputs(model, (collate([lesson.examples[at]]) for at in shown))
+    return WhitenedMuon, {"lr": options.learning_rate, "whiteners": whiteners}
 
 
 def _arguments(options: AdapterOptions, base: LoadedModel, seed: int, folder: Path) -> Any:

@@ -131,7 +131,7 @@ def _reading(results: Results) -> str:
     }
     if (answers := results.tables.get("map_answers")) is None:
         return " ".join(ways.values())
-    is_given = answers.reindex(columns=list(ways), fill_value="") != ""
+    is_given = answers.reindex(columns=list(ways)).astype("str").fillna("") != ""
     is_given["reply"] &= ~is_given["distribution"]
     said = [sentence for column, sentence in ways.items() if is_given[column].any()]
     if (answers["status"] == "model_read").any():

@@ -147,7 +147,7 @@ def training(model: str, facts: dict[str, Any]) -> str:
     precision = (
         f"{facts['dtype']} with the base weights in 4-bit NF4" if facts["four_bit"] else facts["dtype"]
     )
-    optimizer = "Muon" if facts.get("optimizer") == "muon" else "AdamW"
+    optimizer = "Muon, on whitened inputs," if facts.get("optimizer") == "muon" else "AdamW"
     rates = " or ".join(map(general, facts.get("try_rates") or [facts["learning_rate"]]))
     return (
         f"The base of {model} was {facts['base']}, revision {revision(facts['base revision'])}. LoRA had rank"

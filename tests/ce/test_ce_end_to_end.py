@@ -19,6 +19,8 @@ from culturestat.reports import report
 from culturestat.reports.blocks import Figure, TableBlock, Text
 from culturestat.reports.ce.content import content
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</script><b>$x$ {{< env HOME >}}"
 ANSWERS = pd.DataFrame(
     {

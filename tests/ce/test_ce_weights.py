@@ -77,6 +77,7 @@ def test_without_ratings_no_point_wins(run, synthetic):
         assert row.ranking == " > ".join(ce.mean().sort_values(ascending=False).index)
 
 
+@pytest.mark.slow
 def test_ratings_give_one_result_however_they_come(write, synthetic, tmp_path):
     scores = synthetic()
     means = simulated_ratings(scores, (0.2, 0.3, 0.5))
@@ -180,6 +181,7 @@ def test_noise_blurs_a_lead_that_is_only_chance(run, synthetic):
     assert (top["share"], top["share_with_noise"]) == pytest.approx((1, 0.5), abs=0.05)
 
 
+@pytest.mark.slow
 def test_the_command_takes_a_results_folder(cli, write, synthetic, tmp_path):
     scores = synthetic()
     write_results(analyze(write(scores), resamples=100), tmp_path / "out")

@@ -143,6 +143,7 @@ def test_a_model_that_changed_during_a_batch_is_kept_with_a_warning(ask, server,
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing_and_pay_nothing_twice(tmp_path):
     """Anthropic's batches take no name, so they are the harder to find. benchmarks/ has the whole trial."""
     trial = kill_trial("anthropic", tmp_path, kills=5, in_batches=True, wordings=4)

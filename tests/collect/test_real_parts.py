@@ -14,6 +14,8 @@ from culturestat.models.collecting import collect
 from culturestat.models.hub import resolve_model
 from culturestat.models.store import store_table
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("transformers")
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -17,7 +17,8 @@ def gpt(shared):
 def test_the_bundled_map_is_the_papers(shared):
     reference = load_reference()
     pd.testing.assert_frame_equal(reference.countries, pd.read_csv(shared / "map/countries.csv"))
-    assert np.array_equal(reference.projection, pd.read_csv(shared / "map/projection.csv", index_col=0))
+    published = pd.read_csv(shared / "map/projection.csv", index_col=0, dtype=object).astype(float)
+    assert np.array_equal(reference.projection, published)
 
 
 def test_distances(gpt, shared):

@@ -48,6 +48,7 @@ def test_a_resample_equals_a_fit_to_copied_rows(table, method):
     np.testing.assert_allclose(batch.scored[:, 1] / batch.scored[:, 1, :1], scored / scored[:, :1], atol=1e-5)
 
 
+@pytest.mark.slow
 def test_intervals_are_as_wide_as_fresh_samples_vary(fit_table):
     results = fit_table(survey(waves=[6, 7]), resamples=300).results
     fresh = [fit_table(survey(waves=[6, 7], seed=seed), "s.parquet").results for seed in range(1, 13)]

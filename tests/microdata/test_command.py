@@ -26,6 +26,7 @@ def test_the_folder_holds_the_map_and_no_respondent(cli, table, clean_file, clea
         pd.testing.assert_frame_equal(again[name], stored[name])
 
 
+@pytest.mark.slow
 def test_a_quick_fit_loads_no_plotting_library(clean_file, tmp_path):
     code = "import sys; from culturestat.cli.main import main; main(); sys.exit('matplotlib' in sys.modules)"
     command = [sys.executable, "-c", code, "survey", clean_file, "-o", tmp_path, "--resamples", "0"]
@@ -51,6 +52,7 @@ def test_a_respondent_and_a_model_with_the_same_answers_share_a_point(cli, table
     np.testing.assert_allclose(model[["x", "y"]], respondent[["x", "y"]], rtol=0, atol=1e-12)
 
 
+@pytest.mark.slow
 def test_the_site_shows_the_survey_and_keeps_outside_text_as_text(cli, table, tmp_path):
     hostile = "<b>{{< env HOME >}}</b>"
     table = table.assign(side=lambda t: np.where(t.index % 2, hostile, "$x$"))

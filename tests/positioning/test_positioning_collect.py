@@ -92,6 +92,7 @@ def test_people_can_fill_in_the_sheet_to_check_the_judge(study, tmp_path):
     assert not any("judge" in warning for warning in after.warnings)
 
 
+@pytest.mark.slow
 def test_a_broken_run_resumes_to_the_same_tables(study, tmp_path):
     def faulty(body):
         return (

@@ -23,6 +23,7 @@ def results(tmp_path_factory):
     return analyze_frames(tmp_path_factory.mktemp("labels"), labels.assign(prompt_tokens=9, reply_tokens=90))
 
 
+@pytest.mark.slow
 def test_the_site_shows_the_results_and_keeps_scripts_as_text(results, tmp_path):
     report(results, tmp_path)
     pages = {path.stem: html.unescape(path.read_text()) for path in (tmp_path / "site").glob("*.html")}

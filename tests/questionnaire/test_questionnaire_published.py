@@ -5,6 +5,8 @@ import pytest
 
 from culturestat.analysis import analyze
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def data(shared):

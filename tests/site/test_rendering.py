@@ -16,6 +16,8 @@ from site_checks import check_site
 from culturestat.analysis import InputError
 from culturestat.reports import init_study, report
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["王伟", "Ольга Иванова", "محمد"]
 AUTHORS = [*NAMES, {"name": "Ada Example", "affiliation": "Universidad del Sur", "email": "ada@example.org"}]
 REPLY = "**bold** @tao2024 [x](y) <img src=x> ::: ``` {{< meta title >}} \\emph{z}"
@@ -155,7 +157,6 @@ def test_a_misspelt_result_in_a_page_is_named(tmp_path):
         init_study(tmp_path)
 
 
-@pytest.mark.slow
 def test_a_rendering_is_kept_only_while_its_pages_stay_the_same(tmp_path):
     answers, out = saved(wide_answers(["a"], [""], 1), tmp_path), tmp_path / "out"
     report(answers, out, to="docx", resamples=100)

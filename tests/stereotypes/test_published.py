@@ -44,6 +44,7 @@ def test_seegull_keeps_699_and_610_with_264_shared(data, analyze):
     assert any("α means little" in warning for warning in results.warnings)
 
 
+@pytest.mark.slow
 def test_a_live_gpt2_gives_the_released_sentence_scores_and_the_examples(data, tmp_path, analyze):
     file, store = data / "stereoset_dev.csv", tmp_path / "scores.jsonl"
     collect(

@@ -27,6 +27,8 @@ from culturestat.models.tuning.showings import Showing, Showings, Target
 from culturestat.reports.population_tuning.content import content
 from culturestat.reports.tuning.output import tune
 
+pytestmark = pytest.mark.slow
+
 TARGETS = [
     Target((5, 6, 7, 8), ((20,), (21,)), (0.3, 0.7)),
     Target((5, 6, 7, 9, 10), ((20,), (21,)), (1.0, 0.0)),

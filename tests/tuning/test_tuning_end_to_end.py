@@ -16,6 +16,8 @@ from culturestat.reports.output import report
 from culturestat.reports.terminal import headlines
 from culturestat.reports.tuning.output import tune
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "Why {{< env HOME >}} <script>alert(1)</script> $x$?"
 
 

@@ -92,6 +92,7 @@ def test_verdicts(questions, gain, verdict, words):
     assert words in main_finding("m", table)[0]
 
 
+@pytest.mark.slow
 def test_chance_seldom_gives_a_clear_change():
     tables = [table_of(synthetic(seed=seed)) for seed in range(40)]
     unclear = [table for table in tables if table["verdict"][0] == "unclear"]

@@ -105,6 +105,7 @@ def test_the_logged_loss_is_the_mean_over_an_updates_answer_tokens(llama, tmp_pa
     assert curve[0]["loss"] == pytest.approx(expected, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_batching_checkpointing_and_the_fast_kernels_change_no_update(train, monkeypatch):
     usual = weights(train().adapter)
     others = [train(batch_size=2, accumulation=2), train(gradient_checkpointing=True)]
