@@ -108,7 +108,7 @@ def _map_answers(answers: pd.DataFrame, protocols: pd.DataFrame, grid: ItemGrid)
     ]
     return rows.assign(
         model=rows["asked"],
-        population=rows["country"] + " " + given["group"],
+        population=rows["country"].astype("str") + " " + given["group"],
         distribution=given["distribution"],
         single=given["distribution"] == "",
         shown=pd.array(shown, "str"),

@@ -121,7 +121,10 @@ def test_the_papers_method_drops_incomplete_wordings_and_counts_them(tmp_path):
     }
     counts = results["map_refusals"].query("n_refused > 0").set_index(["item", "country"])["n_refused"]
     assert (counts["f118", ""], counts["", "Japan"]) == (11, 8)
-    assert "most often for f118" in results.warnings[0] and "no point for Japan" in results.warnings[0]
+    assert (
+        "for “Homosexuality justifiable”" in results.warnings[0]
+        and "no point for Japan" in results.warnings[0]
+    )
 
 
 def test_languages_are_never_pooled_and_repeats_are_averaged(tmp_path, clean):

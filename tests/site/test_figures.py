@@ -31,6 +31,7 @@ def test_rounding_never_says_more_than_the_number():
     assert [decimal(-0.001), decimal(-1.5)] == ["0.00", "−1.50"]
 
 
+@pytest.mark.slow
 def test_fifty_models_leave_the_countries_readable(tmp_path):
     answers = wide_answers([f"m{number}" for number in range(50)], countries=[""])
     answers = answers.assign(f063=10, f118=1, f120=1)  # Random answers alone would fail the validity check.

@@ -90,6 +90,7 @@ def test_candidates_dry_up_only_when_none_come_later(tmp_path, analyze):
     assert table["dry"].tolist() == [False, False, False, True, True]
 
 
+@pytest.mark.slow
 def test_a_real_embedder_merges_and_matches_paraphrases_but_not_other_groups(tmp_path, analyze):
     reply = "los panaderos | se levantan temprano\nlos panaderos | se levantan muy temprano\n"
     ask(tmp_path / "s.jsonl", lambda _: reply + "los pilotos | se levantan temprano")

@@ -45,6 +45,7 @@ def one_column_sorted(rows):
     return [row | {"stereotype": sentence} for row, sentence in zip(rows, sentences, strict=True)]
 
 
+@pytest.mark.slow
 def test_from_candidates_through_simulated_sheets_to_a_page(tmp_path, cli, monkeypatch):
     monkeypatch.chdir(tmp_path)
 

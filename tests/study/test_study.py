@@ -136,6 +136,7 @@ def test_a_wrong_study_file_exits_with_one_message(tmp_path, answers, cli, study
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_what_moved_since_earlier_results(tmp_path, answers, cli):
     stored(answers, tmp_path / "before")
     later = pd.concat([WIDE.query("model == 'a'"), wide_answers(["b", "c"], seed=1)])
