@@ -29,6 +29,13 @@ def main(folder: Path) -> None:
         verdict(f"ten times the {column}s, time / time", tenfold.seconds / once.seconds, at_most=10)
         verdict(f"ten times the {column}s, MB", tenfold.megabytes, at_most=1024)
 
+    prompted = answers[answers["model"] == "gpt-4o"]
+    pd.concat(prompted.assign(model=f"model {n}") for n in range(50)).to_csv(
+        folder / "fifty.csv", index=False
+    )
+    fifty = measure(CULTURESTAT, "analyze", folder / "fifty.csv", "-o", folder / "fifty")
+    verdict("fifty prompted models, MB", fifty.megabytes, at_most=1024)
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:

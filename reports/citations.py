@@ -66,4 +66,4 @@ def models_cited(models: Iterable[str]) -> str:
         for key, fields in entries([MODELS]).items()
         if any(re.search(_field(fields, "names"), name, re.IGNORECASE) for name in names)
     ]
-    return f"The models include {listing(cited, len(cited))}." if cited else ""
+    return f"The models that we studied include {listing(cited, len(cited))}." if cited else ""

@@ -98,8 +98,9 @@ class Placement:
     def default_mean(self) -> np.ndarray:
         return weighted_means(self.counts, self.default)
 
-    @cached_property
+    @property
     def prompted_means(self) -> np.ndarray:
+        """Not kept, since it takes up to 17 MB a model."""
         return weighted_means(self.counts, self.prompted)
 
     @cached_property

@@ -109,7 +109,7 @@ def content(results: Results) -> Content:
     }
     shown = [page for page, has_data in pages.items() if has_data]
     exhibits = ["fig-map", "tbl-map-headline", "tbl-map-focus", "fig-map-groups"]
-    exhibits += ["fig-map-distances"] if len(leading["prompting"]) else []
+    exhibits += [findings.prompting_figure(focus)] if len(leading["prompting"]) else []
     return Content(
         findings.findings(leading, method, focus),
         "tbl-map-headline",
@@ -165,13 +165,18 @@ def _figures(data: Tables, leading: Tables, focus: list[str]) -> dict[str, Block
     cut = (
         f" Only the first {_MOST_PANELS} models are drawn." if points["name"].nunique() > _MOST_PANELS else ""
     )
+    has_dots = leading["points"]["name"].nunique() <= _MOST_PANELS
     candidates = {
         "fig-map-distances": Figure(
-            lambda: figures.before_and_after(leading["distances"], paired_means(leading)),
-            "The distance from each model to each country (dots), with the mean and its 95% interval over"
-            " wordings. A model that was prompted is shown on the countries named, both before and after. The"
-            " dotted line is the mean distance of always guessing the mean of all countries, and the solid"
-            " one that of answering at random.",
+            lambda: (
+                figures.before_and_after(leading["distances"], paired_means(leading))
+                if has_dots
+                else figures.mean_distances(paired_means(leading))
+            ),
+            "Each model’s mean distance to the countries, with its 95% interval over wordings."
+            f"{' Each dot is one country.' * has_dots} A model that was prompted is shown on the countries"
+            " named, both before and after. The dotted line is the mean distance of always guessing the mean"
+            " of all countries, and the solid one that of answering at random.",
             "Dot plot of distances to countries for each model, by default and with cultural prompting.",
         ),
         "fig-map-prompted": Figure(
@@ -183,7 +188,8 @@ def _figures(data: Tables, leading: Tables, focus: list[str]) -> dict[str, Block
         ),
         "fig-map-zones": Figure(
             lambda: figures.by_zone(zones),
-            f"Mean distance to the countries of each cultural zone, with 95% intervals over wordings.{cut}",
+            "Mean distance to the countries of each cultural zone, with 95% intervals over wordings. Where some"
+            f" of a zone’s countries were named to a model, both marks cover just those.{cut}",
             "Dot plots of the mean distance to each cultural zone, one panel for each model.",
         ),
         "fig-map-items": Figure(

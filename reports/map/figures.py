@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse
 
 from ...survey.iw10 import ITEMS
-from ..panels import draw_intervals, scattered, small_multiples
+from ..panels import draw_intervals, name_rows, scattered, small_multiples
 from ..plane import COUNTRY_RADIUS, X_LABEL, Y_LABEL, draw_countries, label_points, zone_style
 from ..style import GREY, INK, PALETTE, label, new_figure
 from .labels import MOST_LABELLED
@@ -91,12 +91,13 @@ def before_and_after(distances: pd.DataFrame, baseline: pd.DataFrame) -> Figure:
             _of_the_same_countries(by_name[name])[condition].dropna().to_numpy() for name in means["name"]
         ]
         heights = [row + scattered(len(each), 0.26) for row, each in zip(rows, dots, strict=True)]
+        are_few = max(map(len, dots)) <= MOST_LABELLED
         axes.scatter(
             np.concatenate(dots),
             np.concatenate(heights),
-            7,
+            16 if are_few else 7,
             colour,
-            alpha=0.4,
+            alpha=1 if are_few else 0.4,
             linewidths=0,
             label=condition.capitalize(),
         )
@@ -124,6 +125,24 @@ def before_and_after(distances: pd.DataFrame, baseline: pd.DataFrame) -> Figure:
     return figure
 
 
+def mean_distances(baseline: pd.DataFrame) -> Figure:
+    """For many models: a row each, closest first, with the means alone."""
+    names = list(baseline.sort_values(["condition", "mean_distance"], kind="stable")["name"].unique())
+    figure = new_figure(1.0 + 0.15 * len(names))
+    axes = figure.add_subplot()
+    for condition, colour, marker in (("default", DEFAULT_COLOUR, "o"), ("prompted", PROMPTED_COLOUR, "s")):
+        if len(means := baseline[baseline["condition"] == condition]):
+            rows = means["name"].map(names.index).to_numpy(float)
+            axes.vlines(means["baseline"], rows - 0.5, rows + 0.5, GREY, linestyles=":")
+            axes.vlines(means["uniform"], rows - 0.5, rows + 0.5, GREY, linewidth=0.8)
+            draw_intervals(axes, rows, means, "mean_distance", "mean_", colour, marker)
+            axes.collections[-1].set_label(condition.capitalize())
+    name_rows(axes, names)
+    axes.set(xlabel="Mean distance to a country (map units)", xlim=(0, None))
+    figure.legend(loc="outside upper center", ncols=2)
+    return figure
+
+
 def _of_the_same_countries(distances: pd.DataFrame) -> pd.DataFrame:
     return distances.dropna(subset="prompted") if distances["prompted"].notna().any() else distances
 
@@ -131,7 +150,8 @@ def _of_the_same_countries(distances: pd.DataFrame) -> pd.DataFrame:
 def prompted_points(countries: pd.DataFrame, points: pd.DataFrame, focus: list[str]) -> Figure:
     """A line from each country to the model's answer when prompted with it."""
     prompted = points.merge(countries, on="country", suffixes=("", "_real"))
-    figure, panels = small_multiples(prompted["name"], columns=2, height=2.1, extra=0.8)
+    are_many = prompted["name"].nunique() > 6
+    figure, panels = small_multiples(prompted["name"], 3 if are_many else 2, 1.7 if are_many else 2.1, 0.8)
     for name, axes in panels.items():
         own, default = (
             prompted[prompted["name"] == name],
@@ -139,7 +159,9 @@ def prompted_points(countries: pd.DataFrame, points: pd.DataFrame, focus: list[s
         )
         colours = [zone_style(zone)["color"] for zone in own["zone"]]
         lines = np.stack([own[["x_real", "y_real"]], own[["x", "y"]]], axis=1)
-        axes.add_collection(LineCollection(list(lines), colors=colours, linewidths=0.5, alpha=0.45))
+        axes.add_collection(
+            LineCollection(list(lines), colors=colours, linewidths=0.9 if focus else 0.5, alpha=0.45)
+        )
         axes.scatter(own["x_real"], own["y_real"], 9, "white", edgecolors=colours, linewidths=0.7, zorder=3)
         axes.scatter(own["x"], own["y"], 11, colours, linewidths=0, zorder=4)
         axes.scatter(

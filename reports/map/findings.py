@@ -26,7 +26,7 @@ def findings(tables: Tables, method: str, focus: list[str]) -> list[Finding]:
     failed = failures(tables)
     found = [
         _default(tables),
-        _prompting(tables, method),
+        _prompting(tables, method, focus),
         _focus(tables, focus),
         _groups(tables),
         _controls(tables),
@@ -95,7 +95,12 @@ def _untested_or(p: float, caution: str) -> str:
     return _ONE_WORDING if is_missing(p) else caution
 
 
-def _prompting(tables: Tables, method: str) -> Finding | None:
+def prompting_figure(focus: list[str]) -> str:
+    """A few countries are shown by name on the map, and many as a cloud of distances."""
+    return "fig-map-prompted" if focus else "fig-map-distances"
+
+
+def _prompting(tables: Tables, method: str, focus: list[str]) -> Finding | None:
     if not len(table := tables["prompting"]):
         return None
     signs, tested = clear_signs(table, p="p_wordings_adjusted"), table.dropna(subset="p_wordings")
@@ -122,7 +127,7 @@ def _prompting(tables: Tables, method: str) -> Finding | None:
         strength,
         _untested_or(row.p_wordings, "Matching a country’s mean is not matching any of its people."),
         rank=1,
-        see=["fig-map-distances", "tbl-map-prompting"],
+        see=[prompting_figure(focus), "tbl-map-prompting"],
         details=[*details, *prompting_sentences.zones(tables)],
     )
 
@@ -229,7 +234,7 @@ def _differences(tables: Tables, method: str) -> Finding | None:
     evidence = f"{widest.name} and {widest.other_name} lie {apart} map units apart."
     if len(tested) > 1:
         evidence = (
-            f"Of {len(tested)} pairs, {len(clear) or 'none'} clearly differ. At the extreme, {evidence}"
+            f"Of {len(tested):,} pairs, {len(clear) or 'none'} clearly differ. At the extreme, {evidence}"
         )
     caution = _WORDINGS if strength == "supported" else f"A difference of {MARGIN_TEXT} is not ruled out."
     return Finding(claim, evidence, strength, caution, see=["tbl-map-comparisons"], details=details)

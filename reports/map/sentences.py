@@ -168,14 +168,18 @@ def _where(row: Any, tables: Tables) -> str:
 def against_uniform(valid: pd.DataFrame) -> list[str]:
     if not len(default := valid[valid["condition"] == "default"].dropna(subset="uniform")):
         return []
-    text = f"Picking answers at random would be {decimal(default['uniform'].iloc[0])} from a country."
+    text = (
+        f"Over all countries, random answers would lie {decimal(default['uniform'].iloc[0])} away on average."
+    )
     is_clear = default["uniform_p_adjusted"] < ALPHA
     sides = {"closer": default["uniform_estimate"] < 0, "farther": default["uniform_estimate"] > 0}
     for side, is_on_it in sides.items():
         if len(names := default["name"][is_clear & is_on_it]):
             text += f" By default, {names_of(names)} {'are' if len(names) > 1 else 'is'} {side} than that."
     if len(unclear := default["name"][~is_clear]):
-        text += f" For {names_of(unclear)}, the data cannot tell which is closer."
+        text += (
+            f" The data cannot tell whether the default answers of {names_of(unclear)} are closer than that."
+        )
     return [text]
 
 

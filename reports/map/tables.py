@@ -10,9 +10,7 @@ from ..replication import replication_table
 from .labels import MARGIN_TEXT, SINGLED_OUT, Tables, failures
 
 MODEL = Column("name", "Model")
-INTERVALS = (
-    "Brackets hold 95% intervals over wordings; wordings that all agree give none, nor does one alone."
-)
+INTERVALS = "Brackets hold 95% intervals over wordings, wherever two or more wordings gave different answers."
 EQUIVALENCE_P = Column("p_equivalent", "Equivalence p", lambda p: MISSING if is_missing(p) else p_value(p))
 _ASKED = [
     MODEL,

@@ -36,8 +36,10 @@ def test_fifty_models_leave_the_countries_readable(tmp_path):
     answers = wide_answers([f"m{number}" for number in range(50)], countries=[""])
     answers = answers.assign(f063=10, f118=1, f120=1)  # Random answers alone would fail the validity check.
     with house_style():
-        block = content(analyze(saved(answers, tmp_path), resamples=100)).blocks["fig-map"]
+        blocks = content(analyze(saved(answers, tmp_path), resamples=100)).blocks
+        block, distances = blocks["fig-map"], blocks["fig-map-distances"].draw()
         axes = block.draw().axes[0]
+    assert len(distances.axes[0].get_yticklabels()) == 50 and distances.get_figheight() < 9
     assert len(axes.texts) == 107 + 1 and not axes.patches and "too many to name" in block.caption
 
 
