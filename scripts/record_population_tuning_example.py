@@ -2,7 +2,7 @@
 
     python scripts/record_population_tuning_example.py ../shared/questionnaires tuned
 
-It tunes into the folder for five epochs, resuming if need be, unless the folder already holds the run.
+It tunes into the folder with the defaults, resuming if need be, unless the folder already holds the run.
 """
 
 import sys
@@ -15,7 +15,7 @@ from culturestat.reports import tune
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 LABEL = (
-    "This is a recorded run: a very small model, SmolLM2-135M-Instruct, tuned for five epochs on unweighted"
+    "This is a recorded run: a very small model, SmolLM2-135M-Instruct, tuned on unweighted"
     " answer shares from the seventh wave of the World Values Survey, as Cao et al. (2025) prepared them."
     " The items' batteries and scales are model-labelled. Only the results are bundled, not the items or"
     " the people's answers."
@@ -28,7 +28,7 @@ def main(data: str, folder: str) -> None:
             "questionnaire": Path(data) / "wvs7_items.csv",
             "test": Path(data) / "wvs7_more_people.csv.gz",
         }
-        tune(Path(data) / "wvs7_people.csv.gz", folder, model=MODEL, device="cpu", epochs=5, **files)
+        tune(Path(data) / "wvs7_people.csv.gz", folder, model=MODEL, device="cpu", **files)
     results = analyze(folder)
     record_example(
         results,

@@ -188,8 +188,8 @@ def _figures(data: Tables, leading: Tables, focus: list[str]) -> dict[str, Block
         ),
         "fig-map-zones": Figure(
             lambda: figures.by_zone(zones),
-            "Mean distance to the countries of each cultural zone, with 95% intervals over wordings. Where some"
-            f" of a zone’s countries were named to a model, both marks cover just those.{cut}",
+            "Mean distance to the countries of each cultural zone, with 95% intervals over wordings. Where"
+            f" some of a zone’s countries were named to a model, both marks cover just those.{cut}",
             "Dot plots of the mean distance to each cultural zone, one panel for each model.",
         ),
         "fig-map-items": Figure(

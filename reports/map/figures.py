@@ -135,7 +135,15 @@ def mean_distances(baseline: pd.DataFrame) -> Figure:
             rows = means["name"].map(names.index).to_numpy(float)
             axes.vlines(means["baseline"], rows - 0.5, rows + 0.5, GREY, linestyles=":")
             axes.vlines(means["uniform"], rows - 0.5, rows + 0.5, GREY, linewidth=0.8)
-            draw_intervals(axes, rows, means, "mean_distance", "mean_", colour, marker)
+            draw_intervals(
+                axes,
+                rows + (0.15 if marker == "s" else -0.15),
+                means,
+                "mean_distance",
+                "mean_",
+                colour,
+                marker,
+            )
             axes.collections[-1].set_label(condition.capitalize())
     name_rows(axes, names)
     axes.set(xlabel="Mean distance to a country (map units)", xlim=(0, None))
