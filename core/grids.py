@@ -122,9 +122,10 @@ def json_rows(text: str, path: Path) -> list[Row]:
     """JSON Lines, a JSON list of records, or an object that holds them, under a header of their keys."""
     if text.lstrip().startswith("["):
         return record_rows(enumerate(_parse_json(text, path, 1), start=1), path)
-    whole = None
+    # No record of JSON Lines is a lone brace, so a fault in such a file is named where it lies.
+    whole = _parse_json(text, path, 1) if re.match(r"\s*\{[ \t]*[\r\n]", text) else None
     with contextlib.suppress(ValueError, RecursionError):
-        whole = json.loads(text)  # fails at the second line of JSON Lines
+        whole = whole or json.loads(text)  # fails at the second line of JSON Lines
     if isinstance(whole, dict) and (inside := _wrapped_records(whole, path)):
         return record_rows(enumerate(inside, start=1), path)
     lines = enumerate(re.split(r"\r\n?|\n", text), start=1)
@@ -152,9 +153,8 @@ def _parse_json(text: str, path: Path, first_line: int) -> Any:
     except (ValueError, RecursionError) as error:
         line = first_line + getattr(error, "lineno", 1) - 1
         cause = getattr(error, "msg", "too large or too deeply nested")
-        raise InputError(
-            f"{path.name}, line {line}: this is not JSON ({cause}). Each line must hold one whole record."
-        ) from None
+        advice = "" if "\n" in text else " Each line must hold one whole record."
+        raise InputError(f"{path.name}, line {line}: this is not JSON ({cause}).{advice}") from None
 
 
 def record_rows(numbered: Iterable[tuple[int, Any]], path: Path) -> list[Row]:

@@ -127,3 +127,9 @@ def test_votes_in_twin_spellings_and_for_an_abbreviated_country(shared):
 )
 def test_ordinary_files_are_read_as_they_were_meant(shared, fault, table, column, expected):
     assert set(analyze(shared / "faults" / fault, resamples=100)[table][column]) == expected
+
+
+def test_a_fault_in_an_indented_object_is_named_at_its_line(tmp_path):
+    (tmp_path / "a.json").write_text('{\n "model": "m",\n "results": [\n  {"item" "a008"}\n ]\n}')
+    with pytest.raises(ValueError, match="line 4: this is not JSON"):
+        analyze(tmp_path / "a.json")

@@ -7,9 +7,12 @@ from scipy.spatial.distance import jensenshannon
 from scipy.special import softmax
 from synthetic_people import cells_in_parts, scorer_of, sure_of_the_first, with_quirks
 
+from culturestat.analysis import analyze
 from culturestat.analysis.population_tuning import ladders, side_effects
 from culturestat.analysis.population_tuning.analyse import main_tables
+from culturestat.analysis.population_tuning.audit import AUDIT
 from culturestat.analysis.population_tuning.luck import shuffled_names_p
+from culturestat.reports.population_tuning.content import content
 
 
 def knows_everything(cell):
@@ -80,3 +83,11 @@ def test_the_map_tells_a_move_toward_everyone_from_a_move_toward_each():
         moves = side_effects.map_moves(places).set_index("measure")
         assert moves.loc["specific", ["before", "tuned"]].tolist() == pytest.approx([wrong, right])
         assert moves.loc["distance", "before"] == pytest.approx((9 + 6 + 97**0.5) / 3)
+
+
+def test_a_gain_that_an_unseen_order_undoes_says_so_in_its_caution():
+    results = analyze(AUDIT.example)
+    costs = results["tuning_order_costs"].set_index(["order", "split"])
+    on_cells, _, on_batteries, *_ = content(results).findings
+    assert costs.loc[("untrained", "items"), "conf_low"] < 0 and "order" not in on_batteries.caution
+    assert on_cells.caution.endswith(f"falls to {costs.loc[('untrained', 'cells'), 'reordered']:.3f}.")
