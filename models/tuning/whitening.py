@@ -28,7 +28,7 @@ class WhitenedMuon(torch.optim.Muon):
         self._whiteners = whiteners
 
     @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
+    def step(self, closure: None = None) -> None:
         decayed = {}
         for group in self.param_groups:
             for weight in group["params"]:
