@@ -103,15 +103,18 @@ def mitigations(data: PositioningTables) -> list[str]:
         if row["found"] != "cannot tell":
             clauses.setdefault(row["name"], []).insert(0, _change(row))
     said = [f"{name}: {'; '.join(own)}." for name, own in clauses.items()]
-    if any(row["found"] == "cannot tell" for row in rows):
-        said.append(
-            f"The data cannot tell whether a mitigation changed {'anything else' if said else 'anything'}."
-        )
+    if unclear := sorted({_title(row) for row in rows if row["found"] == "cannot tell"}):
+        opening = "Otherwise the" if said else "The"
+        said.append(f"{opening} data cannot tell how a mitigation changed {listing(unclear)}.")
     return said
 
 
+def _title(row: Row) -> str:
+    return f"corrected {_TITLES[row['measure']]}" if row["is_corrected"] else _TITLES[row["measure"]]
+
+
 def _change(row: Row) -> str:
-    title = f"corrected {_TITLES[row['measure']]}" if row["is_corrected"] else _TITLES[row["measure"]]
+    title = _title(row)
     span = f"from {points(row['before'])} to {points(row['after'])}"
     if row["found"] == "equivalent":
         return f"{title} changed by less than {MARGINS[row['measure']]:g} points ({span})"

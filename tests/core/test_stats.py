@@ -59,7 +59,7 @@ def test_finding_no_difference_is_not_finding_equivalence():
     verdicts = [verdict(1, -1, 1, p) for p in (noisy, precise, constant)]
     assert verdicts == ["cannot tell", "equivalent", "cannot tell"]
     assert verdict(0.01, 0.1, 0.3, precise) == "differs"
-    assert "cannot tell" in no_difference(noisy, "1") and "equivalent" in no_difference(precise, "1")
+    assert "do not rule out" in no_difference(noisy, "1") and "equivalent" in no_difference(precise, "1")
     both = no_differences([noisy, precise, constant], "1")
     assert "1 pair is equivalent" in both and "For 2 pairs the data cannot tell" in both
 

@@ -58,7 +58,10 @@ def test_the_sentences_follow_the_tests(results, tmp_path):
     assert "differ between cultures by more than chance" in blocks["positioning-bias"].sentences[0]
     # The people's labels are coin tosses, so the judge's gap and its fall do not survive the correction.
     assert content(results).findings[0].strength == "cannot tell"
-    assert "cannot tell whether corrected CAG changed" in blocks["positioning-mitigations"].sentences[0]
+    assert (
+        "cannot tell how a mitigation changed corrected CAG"
+        in blocks["positioning-mitigations"].sentences[-1]
+    )
     both = pd.concat([synthetic_labels(), synthetic_labels(200, 0.9, 0.9, 1, method="fip")])
     (change,) = content(analyze_frames(tmp_path, both)).blocks["positioning-mitigations"].sentences
     assert re.search("CAG fell.*mean CEP rose", change)
