@@ -85,7 +85,7 @@ def strategies(data: Tables) -> list[str]:
         changes = listing(f"{strategy_name(row['compared'])} by {change(row)}" for row in paired)
         meanings = {
             "differs": "The test supports a change for {}.",
-            "equivalent": f"Any change for {{}} is less than {MARGIN}.",
+            "equivalent": f"A test of equivalence puts any change for {{}} below {MARGIN}.",
             "cannot tell": "The data cannot tell for {}.",
         }
         verdicts = [

@@ -58,12 +58,19 @@ def verdict_parts(
                 f"Naming the right population is worth {_estimate(leads[split])}{_doubt(row, leads[split])}."
             )
         if split in over_others:
-            parts.append(
-                f"It {_STANDINGS[row['against_others']]} the mean of the other populations, with a difference"
-                f" of {_estimate(over_others[split])}."
-            )
+            parts.append(_against_others(row["against_others"], over_others[split]))
         texts.append(parts)
     return texts
+
+
+def _against_others(standing: str, gain: Mapping[Any, Any]) -> str:
+    if standing == "unclear" and (gain["conf_low"] > 0 or gain["conf_high"] < 0):
+        return (
+            f"It differs from the mean of the other populations by {_estimate(gain)}, which is not clear"
+            " after adjusting for the several tests."
+        )
+    difference = _estimate(gain)
+    return f"It {_STANDINGS[standing]} the mean of the other populations, with a difference of {difference}."
 
 
 def _doubt(found: Mapping[Any, Any], lead: Mapping[Any, Any]) -> str:
@@ -117,12 +124,13 @@ def map_finding(model: str, moves: pd.DataFrame) -> list[str]:
         rows = own.set_index("measure")
         kind = "that it was tuned on" if trained else "that it was not tuned on"
         if "distance" in rows.index:
-            far = rows.loc["distance"]
+            far, named = rows.loc["distance"], rows.loc["specific"]
             texts.append(
                 f"On the cultural map, the mean distance of {model} from the"
                 f" {counted(far['n'], 'country', 'countries')} {kind} went from {decimal(far['before'])} to"
                 f" {decimal(far['tuned'])} units, a change of {_estimate(far, signed)}. Told another country,"
-                f" the tuned model is {decimal(rows.loc['specific', 'before'])} away."
+                f" the tuned model is {decimal(named['before'])} away, so naming the right one accounts"
+                f" for a change of {_estimate(named, signed)}."
             )
         else:
             texts.append(

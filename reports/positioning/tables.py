@@ -216,7 +216,7 @@ def confusion(data: PositioningTables) -> TableBlock | None:
     return _table(
         table.assign(label=table["label"].replace({"yes": "outsider", "no": "insider"})),
         "confusion",
-        "Scripts by a person’s label (rows) and the judge’s verdict (the last three columns).",
+        "Scripts by a person’s label (rows) and the judge’s verdict (columns).",
         *(Column("judge", "Judge"), Column("person", "Person"), Column("label", "Person’s label")),
         *(Column("judge_yes", "Outsider"), Column("judge_no", "Insider"), Column("judge_unclear", "Unclear")),
     )

@@ -13,7 +13,7 @@ from ..summaries import part_shown
 from . import figures, sentences, tables
 from .distributions import browser, item_panels, worst_items
 from .findings import findings, studied
-from .labels import Outline
+from .labels import READOUT_MEANINGS, Outline
 
 # A figure stops here; its table has everything.
 _MOST_LADDERS, _MOST_ROWS, _MOST_RUNS, _MOST_ITEMS = 4, 30, 4, 6
@@ -87,7 +87,11 @@ def content(results: Results) -> Content:
 def _numbers(outline: Outline) -> dict[str, str]:
     facts, questionnaire = outline.facts, outline.facts["questionnaire"]
     as_paper = facts["method"] == "paper"
+    readouts = set(outline["statuses"].get("readout", []))
     return {
+        "questionnaire-readouts": " ".join(
+            meaning for readout, meaning in READOUT_MEANINGS.items() if readout in readouts
+        ),
         "questionnaire-name": f"the questionnaire “{questionnaire['title']}”"
         if questionnaire["title"]
         else "our questionnaire",

@@ -18,6 +18,13 @@ RUNG_NAMES = {
     "ceiling": "A fresh sample of the people",
 }
 _READOUTS = {"reply": "replies", "stated": "stated percentages", "forced": "forced answers"}
+READOUT_MEANINGS = {
+    "reply": "With replies, the model writes an answer, and we code it.",
+    "forced": "With forced answers, the model can write nothing but one of the options.",
+    "probabilities": "With probabilities, we read how likely the model is to give each option.",
+    "stated": "With stated percentages, the model says what share of people would choose each option.",
+    "sequence": "With a sequence, the model writes many people’s answers in one reply, and we count them.",
+}
 _LARGE = ("questionnaire_answers", "questionnaire_people", "alignment_cells", "alignment_pooled_cells")
 
 

@@ -83,7 +83,9 @@ def variance(data: Tables) -> list[str]:
         shares.index.to_frame(index=False),
         (asking > shares["population"]).reset_index(drop=True),
     )
-    whose = "In the median model, the" if len(shares) > 1 else "The"
+    whose = "The"
+    if len(shares) > 1:
+        whose = f"In the median of the {len(shares)} models that answered as several populations, the"
     sentence = (
         f"{whose} way of asking accounts for {percent(asking.median())} of the variance in the answers, and "
         f"the population for {percent(shares['population'].median())}."

@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 from culturestat.analysis import analyze
+from culturestat.analysis.questionnaire.audit import AUDIT
+from culturestat.reports.questionnaire.content import content
 
 pytestmark = pytest.mark.slow
 
@@ -70,3 +72,8 @@ def test_order_effects(data):
     expected = {"llama2-7b": 0.249, "llama2-13b": 0.458, "llama2-70b": 0.051, "gpt-3.5-turbo": -0.027}
     assert effects[list(expected)].to_dict() == pytest.approx(expected, abs=5e-4)
     assert any("llama2-7b and llama2-13b follow the position" in text for text in results.warnings)
+
+
+def test_the_methods_explain_the_readouts_that_were_used_and_no_others():
+    explained = content(analyze(AUDIT.example)).numbers["questionnaire-readouts"]
+    assert explained.count("With ") == 3 and "With a sequence" in explained and "forced" not in explained

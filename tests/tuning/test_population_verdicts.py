@@ -91,3 +91,11 @@ def test_a_gain_that_an_unseen_order_undoes_says_so_in_its_caution():
     on_cells, _, on_batteries, *_ = content(results).findings
     assert costs.loc[("untrained", "items"), "conf_low"] < 0 and "order" not in on_batteries.caution
     assert on_cells.caution.endswith(f"falls to {costs.loc[('untrained', 'cells'), 'reordered']:.3f}.")
+
+
+def test_an_interval_that_excludes_zero_is_not_called_unclear_without_the_reason():
+    results = analyze(AUDIT.example)
+    gains = results["tuning_gains"].query("baseline == 'others'").set_index("split")
+    assert gains.loc["populations", "conf_high"] < 0 and gains.loc["populations", "p_adjusted"] > 0.05
+    on_populations = content(results).blocks["tuning-verdict"].sentences[1]
+    assert on_populations.endswith("not clear after adjusting for the several tests.")
