@@ -38,13 +38,13 @@ def compose(document: Document) -> Paper:
     """Each figure and table is printed once: in the supplement, unless the manuscript includes it."""
     real = [chapter for chapter in document.chapters if not chapter.is_demonstration] or document.chapters
     shown = [chapter for chapter in document.chapters if chapter not in real]
-    main = gathered(document, real) | {
+    main = _sections(document, real) | {
         "summary": escape(" ".join(abstract(document.chapters))),
         "results": _results(document, real, shown),
     }
-    rest = gathered(document, document.chapters) | {"results": _full_results(document, shown)}
-    manuscript, printed = _once(_flat(document, "_manuscript.qmd", main), document, [])
-    supplement = _flat(document, "_supplement.qmd", rest)
+    rest = _sections(document, document.chapters) | {"results": _full_results(document, shown)}
+    manuscript, printed = _once(_flat(document, _include_page("_manuscript.qmd"), main), document, [])
+    supplement = _flat(document, _include_page("_supplement.qmd"), rest)
     # What the text refers to must be somewhere, even if its page shows it only on the web.
     wanted = [name for text in (manuscript, supplement) for name in _names(_REFERENCE, text)]
     lacking = [
@@ -66,20 +66,33 @@ def without_flags(note: str) -> str:
 
 
 def _include(name: str) -> str:
-    return f"{{{{< include _results/{name}.md >}}}}"
+    return _include_page(f"_results/{name}.md")
+
+
+def _include_page(file: str) -> str:
+    return f"{{{{< include {file} >}}}}"
 
 
 def _names(pattern: re.Pattern[str], text: str) -> list[str]:
     return [found[found.lastindex or 0] for found in pattern.finditer(text)]
 
 
-def _flat(document: Document, outline: str, passages: Mapping[str, str]) -> str:
+def _sections(document: Document, parts: Sequence[Chapter]) -> dict[str, str]:
+    """The audits' methods, limitations and replications. A lone audit needs no heading of its own."""
+    sections = gathered(document, parts)
+    if len(document.chapters) > 1:
+        return sections
+    untitled = {page: _flat(document, text.partition("\n")[2], {}) for page, text in sections.items()}
+    return {page: re.sub(r"^#(?=#{2,4} )", "", text, flags=re.MULTILINE) for page, text in untitled.items()}
+
+
+def _flat(document: Document, text: str, passages: Mapping[str, str]) -> str:
     def partial(file: str) -> str | None:
         if file.endswith(".qmd") and file in document.sources:
             return read_page(document.sources[file])
         return passages.get(file.removeprefix("_results/").removesuffix(".md"))
 
-    return flattened(read_page(document.sources[outline]), partial, shown_parts(document))
+    return flattened(text, partial, shown_parts(document))
 
 
 def _once(text: str, document: Document, elsewhere: Sequence[str]) -> tuple[str, list[str]]:
@@ -160,7 +173,7 @@ def _full_results(document: Document, demonstrations: Sequence[Chapter]) -> str:
         pieces.append(_include(content.headline))
         for part in ("methods", "limitations") if is_shown else ():
             if (name := f"_{chapter.audit.name}-{part}.qmd") in document.sources:
-                pieces += [f"## {part.capitalize()}", f"{{{{< include {name} >}}}}"]
+                pieces += [f"## {part.capitalize()}", _include_page(name)]
         if _include(f"{chapter.audit.name}-notes") not in "".join(pieces) and chapter.summary.notes:
             pieces += ["## Notes on the data", _include(f"{chapter.audit.name}-notes")]
     return "\n\n".join(pieces) + "\n"

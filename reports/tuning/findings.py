@@ -35,10 +35,12 @@ def _score(model: str, own: dict[str, pd.DataFrame]) -> Finding:
     claim, *evidence = sentences.main_finding(model, own["changes"])
     caution, details = "The intervals cover the questions, for the adapters that were trained.", evidence[1:]
     if "checks" in own and len(own["checks"]):
-        details += sentences.check_finding(model, own["changes"], own["checks"])
-        fixed = own["checks"].set_index("check").loc["same language and length", "verdict"]
-        if row["verdict"] == "better" and fixed != "better":
+        fixed = own["checks"].query("check == 'same language and length'").iloc[0]
+        if row["verdict"] == "better" and fixed["verdict"] != "better":
             strength, caution = "suggestive", "The gain may be only a change of language or length."
+            details.append(sentences.held_fixed(model, fixed))
+        else:
+            details += sentences.check_finding(model, own["changes"], own["checks"])
     details += sentences.seed_finding(model, own["spread"]) if "spread" in own else []
     details += sentences.map_finding(model, own["shift"]) if "shift" in own else []
     return Finding(claim, "".join(evidence[:1]), strength, caution, 1, ["fig-tuning-changes"], details)

@@ -68,15 +68,19 @@ def loss_finding(model: str, changes: pd.DataFrame) -> list[str]:
     ]
 
 
-def check_finding(model: str, changes: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
-    rows = checks.set_index("check")
-    fixed = rows.loc["same language and length"]
+def held_fixed(model: str, fixed: Any) -> str:
     result = (
         f"the change was {_change(fixed)}, on {counted(fixed['n'], 'question')}"
         if fixed["n"]
         else "no question was left"
     )
-    text = f"With both answers of {model} in the same language and cut to the same length, {result}."
+    return f"With both answers of {model} in the same language and cut to the same length, {result}."
+
+
+def check_finding(model: str, changes: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
+    rows = checks.set_index("check")
+    fixed = rows.loc["same language and length"]
+    text = held_fixed(model, fixed)
     if changes.iloc[0]["verdict"] != "better":
         return [f"{text} There was no clear gain for language or length to explain."]
     if fixed["verdict"] == "better":

@@ -9,6 +9,7 @@ import pytest
 from chat_server import ChatServer
 
 from culturestat.analysis import analyze
+from culturestat.analysis.map.audit import AUDIT as MAP
 from culturestat.analysis.results import AuditSummary, Results
 from culturestat.models import collect
 from culturestat.reports import save
@@ -170,3 +171,9 @@ def test_a_tables_download_is_the_table_shown(example):
         check_names=False,
         check_index=False,
     )
+
+
+def test_a_paper_of_one_audit_has_no_lone_subheading(example):
+    alone = compose(assemble(analyze(MAP.example), {})).manuscript
+    assert "\n## Placing a model" in alone and "# Cultural map" not in alone
+    assert "\n### Placing a model" in compose(example).manuscript
