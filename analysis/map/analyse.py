@@ -95,7 +95,7 @@ def _from_answers(
     # Stored answers may name their countries as another map does.
     answers = records["map_answers"]
     names = {name: _on_map(name, reference) for name in answers["country"].unique()}
-    answers = answers.assign(country=answers["country"].map(names))
+    answers = answers.assign(country=answers["country"].map(names).astype("str"))
     if settings.corrections:
         answers = apply_corrections(answers, settings.corrections, reference, bool(settings.models), findings)
     own = own_answers(answers)
