@@ -82,7 +82,7 @@ def _default(tables: Tables) -> Finding | None:
         f"On the cultural map, {best.name} lies {gap} units closer to the {best.nearest_zone} zone than to"
         f" the {best.farthest_zone} zone.",
         "supported" if len(clear) else "suggestive",
-        "The two zones clearly differ, but a neighbouring zone may be as close."
+        "The nearest and farthest zones clearly differ, but the second nearest may be as close."
         if len(clear)
         else _untested_or(best.zone_gap_p_adjusted, "The gap is within the noise between wordings."),
         rank=1,
