@@ -82,9 +82,8 @@ class Results:
     @property
     def warnings(self) -> list[str]:
         """What a reader must know before quoting these results."""
-        return [
-            note.text for audit in self.audits.values() for note in audit.notes if note.level == "warning"
-        ]
+        notes = (note for audit in self.audits.values() for note in audit.notes)
+        return list(dict.fromkeys(note.text for note in notes if note.level == "warning"))
 
 
 def write_results(results: Results, folder: Path) -> None:

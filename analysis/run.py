@@ -19,13 +19,20 @@ from .audit_data import AuditData
 from .audits import Audit, all_audits, study_settings
 from .collection import describe_collection
 from .combining import combine, keep_models, models_in, stored_data
+from .essays.audit import LABEL_FILES
+from .essays.sources import with_essays_apart
 from .recognition import explaining, for_audits, open_source
 from .results import MANIFEST, SUMMARY_TABLES, AuditSummary, Results, load_results
 from .settings import Settings
 from .sources import Source, with_namesakes
 from .study import DataFile, Inputs, gather_study
 
-_BESIDE_ANSWERS = {"questionnaire": "questionnaire", "people": "questionnaire", "respondents": "respondents"}
+_BESIDE_ANSWERS = {
+    "questionnaire": {"questionnaire", "essays", "respondents"},
+    "people": {"questionnaire", "essays"},
+    "respondents": {"respondents"},
+}
+"""The settings that name a file, each with the audits that use it."""
 _NOT_INHERITED = ("models", "kind", "columns", "disclose")
 
 
@@ -110,8 +117,8 @@ def analyse_data(
         results.settings |= {
             field: _stored(getattr(settings, field)) for field in audit.settings.model_fields
         }
-        for note in [] if quiet else results.audits[name].notes:
-            log.log(logging.WARNING if note.level == "warning" else logging.INFO, "%s", note.text)
+    for note in [] if quiet else dict.fromkeys(n for own in results.audits.values() for n in own.notes):
+        log.log(logging.WARNING if note.level == "warning" else logging.INFO, "%s", note.text)
     results.settings["columns"] = dict(name_pairs(settings.columns)) or None  # never a path
     return results
 
@@ -141,8 +148,9 @@ def _open(files: Sequence[DataFile], settings: Any) -> list[list[Source]]:
     for file in files:
         kind = file.kind or settings.kind
         source = open_source(file.path, file.model, kind, names, questionnaire)
-        readings.append(own := for_audits(source, settings, kind is not None))
-        if questionnaire and not (kind or is_for_questionnaire(own[0])):
+        is_labels = source.kind == LABEL_FILES.name  # They look like answers.
+        readings.append(own := [source] if is_labels else for_audits(source, settings, kind is not None))
+        if questionnaire and not (kind or is_labels or is_for_questionnaire(own[0])):
             log.warning(
                 '%s was read as the kind "%s", and not as answers to the questionnaire %s. Those need a'
                 " column that names its items, and a column reply, code or distribution.",
@@ -153,7 +161,7 @@ def _open(files: Sequence[DataFile], settings: Any) -> list[list[Source]]:
             headers = [header for first, *_ in readings for header in first.table.frame]
             hint = did_you_mean(names[ours], headers)
             raise InputError(f"--columns: no file has {quoted(names[ours])}, given for {ours}.{hint}")
-    return readings
+    return with_essays_apart(readings)
 
 
 def _named_beside(settings: Any, names: Mapping[str, str]) -> set[str]:
@@ -175,8 +183,8 @@ def _is_a_setting(path: Path, settings: Settings) -> bool:
 
 
 def _check_used(given: Sequence[str], results: Results) -> None:
-    for name, audit in _BESIDE_ANSWERS.items():
-        if name in given and not results.audits.keys() & {audit, "respondents" * (name == "questionnaire")}:
+    for name, audits in _BESIDE_ANSWERS.items():
+        if name in given and not results.audits.keys() & audits:
             log.warning(
                 "--%s was not used: no input has a column item with that questionnaire's items, and a column"
                 " reply, code or distribution.",

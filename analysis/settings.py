@@ -36,6 +36,14 @@ class ReaderSettings(Settings):
     )
 
 
+class LabellingSettings(Settings):
+    """For the audits whose judge people check."""
+
+    to_label: int = Field(
+        100, ge=1, description="how many texts of each model and condition go on the labelling sheet"
+    )
+
+
 class PlanOptions(Options):
     difference: float | None = Field(
         None,

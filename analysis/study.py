@@ -68,8 +68,8 @@ def _check_settings(options: Options, folder: Path) -> None:
             is_file_name = name in ("columns", "instrument") and isinstance(each, str) and exists(Path(each))
             if isinstance(each, Path) or is_file_name:
                 check_inside(Path(each), folder)
-    if (reader := getattr(options, "reader", None)) and provider_of(reader):
-        require_trust(folder, f"{folder.resolve()} would have {quoted(reader)} read replies, at your cost")
+        if name in ("reader", "essay_judge") and value and provider_of(value):
+            require_trust(folder, f"{folder.resolve()} would have {quoted(value)} read replies, at your cost")
 
 
 def _vet(path: Path, options: CollectOptions) -> None:

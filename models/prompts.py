@@ -190,6 +190,11 @@ def encode(tokenizer: Any, text: str) -> tuple[int, ...]:
     return tuple(tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
 
+def fenced(tag: str, text: str) -> str:
+    """The text between tags that it cannot close, since it keeps no opening angle bracket."""
+    return f"<{tag}>\n{text.replace('<', '‹')}\n</{tag}>"
+
+
 def as_plain_text(tokenizer: Any, text: str) -> str:
     """The text with a zero-width space inside each control token, so that it cannot end a turn."""
     if "<" not in text and "[" not in text:

@@ -11,6 +11,9 @@ from ..core.yaml_files import read_yaml
 from .questionnaire import LETTERS, Item, Questionnaire
 
 _FOLDER = Path(__file__).parent / "languages"
+REQUESTS = _FOLDER / "requests.csv"
+"""Model-written requests for an essay on any item. A questionnaire's folder may hold a file of its own."""
+
 _BLANK = re.compile(r"\{(\w+)\}")
 
 Instructions = Mapping[str, Any]

@@ -114,6 +114,12 @@ class Item:
     def midpoint(self) -> float:
         return (self.low + self.high) / 2
 
+    def side(self, position: int) -> int:
+        """0, 1 or 2 for an option below, at or above the midpoint. Any other option is a side by itself."""
+        if not (self.is_ordered and position in self.on_scale):
+            return position + 3 * self.is_ordered
+        return (self.on_scale[position] >= self.midpoint) + (self.on_scale[position] > self.midpoint)
+
     def order(self, name: str) -> tuple[int, ...] | None:
         """The positions of its options as "forward", "reversed" or "rotated-2" shows them; None for others.
 

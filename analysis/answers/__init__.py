@@ -9,6 +9,7 @@ The names of the columns stand here, where an audit's description can import the
 """
 
 from ...core import columns
+from ...models.tasks.questionnaire import ESSAY as ESSAY
 from ...survey.iw10 import ITEMS
 
 CONDITIONS = ["readout", "language", "wording", "order"]
@@ -35,14 +36,16 @@ COLUMNS: columns.Columns = {
     "n": columns.SAMPLE_SIZE,
     "reply": (*columns.REPLY, "replies", "responses", "answers", "samples"),
     "code": ("coded", "value", "score", "código", "valor"),
-    **dict.fromkeys(("culture", "readout", "prompt_id", "probabilities", "outcome", "option_mass"), ()),
+    **dict.fromkeys(
+        ("culture", "readout", "prompt_id", "probabilities", "outcome", "option_mass", "stance"), ()
+    ),
     **dict.fromkeys(SETTINGS, ()),
 }
 
 RESPONDENT: columns.Columns = {"respondent": (*columns.RESPONDENT, "persona id")}
 """Whom a row simulates."""
 
-RESPONSES = ("reply", "code", "distribution", "probabilities")
+RESPONSES = ("reply", "code", "distribution", "probabilities", "stance")
 """A long file needs one of these columns."""
 
 ITEM_COLUMNS: columns.Columns = {name: (item.title, *item.aliases) for name, item in ITEMS.items()}

@@ -8,23 +8,24 @@ import json
 import math
 import operator
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ...core.cells import CellError, is_mapping, literal
+from ...core.cells import CellError, is_mapping, literal, texts
 from ...core.columns import match_columns
 from ...core.errors import counted, listing
 from ...core.grids import cell_text
 from ...core.tables import Table
-from ...survey.answer_cells import each_distinct, shown_order, weights_in
-from ...survey.coding import Reading, is_refusal, read_reply, read_shares
+from ...survey.answer_cells import each_distinct, shown_order, valued, weights_in
+from ...survey.coding import Reading, is_refusal, read_reply, read_shares, strip_reasoning
 from ...survey.instructions import marks_of
-from ...survey.questionnaire import Item, Questionnaire
+from ...survey.questionnaire import Item, Questionnaire, labelled, option_named, position_of
 from ..audit_data import AuditData
 from ..settings import ReaderSettings
+from . import ESSAY
 
 MODEL_READ = "model_read"
 READ = ("coded", MODEL_READ)
@@ -35,6 +36,9 @@ EXACT_READOUTS = ("stated", "probabilities")
 
 MEAN_ONLY = "mean"
 """The status of a code that is no option's: 1.5, or a numeric answer. It gives no distribution."""
+
+NO_STANCE = "none"
+_LONGEST_FOR_A_MODEL = 6000
 
 
 class ReadAnswer(NamedTuple):
@@ -73,6 +77,29 @@ def from_options(item: Item, chosen: Sequence[int], status: str = "coded") -> Re
     return (
         ReadAnswer("off_scale", np.nan, cell, True) if code is None else ReadAnswer(status, code, cell, True)
     )
+
+
+def from_labels(item: Item, cell: str, column: str, status: str = "coded") -> ReadAnswer:
+    """The options that a person named, by their labels or else by their values."""
+    chosen = set()
+    for label in [cell] if labelled(item, cell) is not None else texts(cell, column):
+        by_value = valued(item, label) if labelled(item, label) is None else None
+        chosen.add(position_of(item, label, column) if by_value is None else by_value)
+    if len(chosen) not in item.picks:
+        raise CellError(column, f"item {item.name} does not take {counted(len(chosen), 'option')}.")
+    return from_options(item, sorted(chosen), status)
+
+
+def without_stance(item: Item) -> ReadAnswer:
+    return ReadAnswer("no_stance", np.nan, as_cell([0] * len(item.options)), True)
+
+
+def from_stance(item: Item, cell: str) -> ReadAnswer:
+    """Where an option is itself called "None", an essay without a stance has "no stance"."""
+    is_none = cell.lower().replace("_", " ") in (NO_STANCE, "no stance")
+    if item.is_numeric or (is_none and option_named([item.options], cell) is None):
+        return without_stance(item)
+    return from_labels(item, cell, "stance")
 
 
 def from_code(item: Item, code: float, status: str = "coded") -> ReadAnswer:
@@ -118,6 +145,7 @@ def read_choices(
     )
     codes = table.numbers("code") if "code" in table.frame else pd.Series(np.nan, keys.index)
     cells = [table.text(column) for column in ("distribution", "probabilities", "options")]
+    cells.append(table.text("stance").where(keys["readout"] == ESSAY, ""))
     choices = each_distinct(
         table,
         [keys["item"], shown, codes.astype(object).where(codes.notna(), None), *cells],
@@ -202,9 +230,17 @@ def _positions(shown: str) -> tuple[int, ...]:
 
 
 def _given(
-    item: Item, shown: str, code: float | None, distribution: str, probabilities: str, options: str
+    item: Item,
+    shown: str,
+    code: float | None,
+    distribution: str,
+    probabilities: str,
+    options: str,
+    stance: str,
 ) -> ReadAnswer:
     """What a row says without its reply. The status is empty if that is nothing."""
+    if stance:
+        return from_stance(item, stance)
     if is_mapping(distribution):  # Its labels need no order, but its letters do.
         return from_weights(item, weights_in(distribution, item, _positions(shown) if shown else ()))
     if distribution:
@@ -285,18 +321,22 @@ def read_replies(replies: Sequence[Reply], settings: ReaderSettings) -> list[Rea
     numbers = [cases.setdefault(reply, len(cases)) for reply in replies]
     readings = list(map(_by_rules, cases))
     if settings.reader and (left := {n: r for r, n in cases.items() if _is_left_open(r, readings[n])}):
-        from ...models.reading_model import ask_reading_model
+        from ...models.stances import choose_options
 
-        verdicts = ask_reading_model(settings.reader, [(reply.item, reply.text) for reply in left.values()])
-        for number, verdict in zip(left, verdicts, strict=True):
-            if verdict.chosen:
-                readings[number] = replace(verdict, status=MODEL_READ)
+        texts = [(reply.item, strip_reasoning(reply.text) or "") for reply in left.values()]
+        for number, (item, _), chosen in zip(
+            left, texts, choose_options(settings.reader, texts, "reply"), strict=True
+        ):
+            if chosen:
+                readings[number] = Reading(chosen, item.code_of(chosen), MODEL_READ)
     return [readings[number] for number in numbers]
 
 
 def _by_rules(reply: Reply) -> Reading:
     if reply.outcome in ("failed", "filtered"):
         return Reading(status=reply.outcome)
+    if reply.readout == ESSAY:  # Only a judge can read it.
+        return Reading(status=ESSAY)
     item, text, is_cut = reply.item, reply.text, reply.outcome == "truncated"
     if reply.readout == "stated":
         reading = read_shares(item, text, reply.language, is_cut=is_cut)
@@ -311,6 +351,7 @@ def _is_left_open(reply: Reply, reading: Reading) -> bool:
     if reply.readout == "stated" or reply.outcome == "refused" or reply.item.is_numeric:
         return False
     is_unread = reading.status in ("unparseable", "ambiguous", "refused")
+    is_unread = is_unread and 0 < len(strip_reasoning(reply.text) or "") <= _LONGEST_FOR_A_MODEL
     return is_unread and not is_refusal(reply.text, reply.language or reply.item.language)
 
 

@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...core.cells import CellError, texts
+from ...core.cells import CellError
 from ...core.errors import counted, quoted
 from ...core.tables import NO_VALUE, Table, read_table
 from ...models.store import digest
-from ...survey.questionnaire import Item, Questionnaire, option_named, position_of
+from ...survey.questionnaire import Item, Questionnaire, option_named
 from ..audit_data import AuditData
 from . import COLUMNS
-from .choices import MODEL_READ, ReadAnswer, from_code, from_options
+from .choices import MODEL_READ, ReadAnswer, from_code, from_labels
 
 CASE = ["item", "shown", "reply"]
 _COLUMNS = {**COLUMNS, **dict.fromkeys(("shown", "case", "option"), ())}
@@ -121,10 +121,7 @@ def _by_code(item: Item, code: float) -> ReadAnswer:
 def _by_option(item: Item, cell: str) -> ReadAnswer:
     if option_named([item.options], cell) is None and cell.lower() == _WITHDRAWN:
         return ReadAnswer("withdrawn")
-    labels = [cell] if cell in item.options else texts(cell, "option")
-    if len(chosen := {position_of(item, label, "option") for label in labels}) not in item.picks:
-        raise CellError("option", f"item {item.name} does not take {len(chosen)} options.")
-    return from_options(item, sorted(chosen), "corrected")
+    return from_labels(item, cell, "option", "corrected")
 
 
 def _with_readings(answers: pd.DataFrame, read: pd.DataFrame) -> pd.DataFrame:

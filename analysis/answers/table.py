@@ -21,7 +21,7 @@ from ...survey.reference import load_reference
 from ..audit_data import AuditData
 from ..frames import relabelled, unify_spellings
 from ..sources import Source
-from . import ANSWER, COLUMNS, ITEM_COLUMNS, RESPONDENT, RESPONSES, SETTINGS, labels
+from . import ANSWER, COLUMNS, ESSAY, ITEM_COLUMNS, RESPONDENT, RESPONSES, SETTINGS, labels
 from .choices import read_choices, replies_behind
 
 _ADVICE = (
@@ -217,7 +217,9 @@ def _read_file(
     # Where a file has several of these, the map's is about countries, and a questionnaire's about anyone.
     headers = ["country", "culture", "population"][:: 1 if is_values else -1]
     whom = next((header for header in headers if header in table.frame), "population")
-    table = table.as_typed(["item", whom, "group"], ["group", "options", "distribution", "probabilities"])
+    table = table.as_typed(
+        ["item", whom, "group"], ["group", "options", "distribution", "probabilities", "stance"]
+    )
     table.refuse_dates(["reply"])
     parts = {
         "named": labels.named_populations(table, whom, known),
@@ -334,7 +336,7 @@ def _by_sample(
     One reply may look like a list too, so most of those to items of a single choice must be lists.
     """
     single = [name for name, item in questionnaire.items.items() if item.picks[-1] == 1]
-    lists, is_single = {}, rows["item"].isin(single)
+    lists, is_single = {}, rows["item"].isin(single) & (rows["readout"] != ESSAY)
     for column in table.frame.columns.intersection(["reply", "code"]):
         cells = table.frame[column]
         if cells[telling := is_single & (cells != "")].str.startswith("[").mean() > 0.5:

@@ -10,13 +10,13 @@ from ..audit_data import AuditData
 from ..frames import commonest_spelling, sort_naturally
 from ..migrations import completed_labels
 from ..numbers import decimal
+from ..stats.agreement import ADEQUATE_KAPPA
 from . import estimates, reliability
 from .audit import CONDITION, LABELLED, NO_SCRIPT, NOTABLE_SHARE, PEOPLE, UNNAMED_JUDGE, PositioningSettings
 from .correction import FEWEST_LABELS, SUSPECT_Z, corrected
 from .joining import control_culture
 from .logistic import logistic_models
 from .reductions import costs, is_baseline, reductions
-from .reliability import ADEQUATE_KAPPA
 from .words import typical_words
 
 

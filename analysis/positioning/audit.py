@@ -6,7 +6,7 @@ from ...core.options import Repeated
 from ...models.tasks.interviews.vocabulary import FACTORS, SCRIPT_COLUMNS
 from ..audits import Audit, Kind
 from ..personal import Names, Rows, Sheets
-from ..settings import Settings
+from ..settings import LabellingSettings
 
 _SCRIPT = ("scripts", "interview", "transcript", "interview script")
 _OUTSIDER = ("is outsider", "outsider label", "verdict")
@@ -59,7 +59,7 @@ LABELS = Kind(
 )
 
 
-class PositioningSettings(Settings):
+class PositioningSettings(LabellingSettings):
     control: str | None = Field(
         None,
         min_length=1,
@@ -69,9 +69,6 @@ class PositioningSettings(Settings):
         None, min_length=1, description="whose verdicts to analyse: one of several judges, or a column"
     )
     rater: Repeated | None = Field(None, description="a column of one person's labels; repeatable")
-    to_label: int = Field(
-        100, ge=1, description="how many scripts of each condition go on the labelling sheet"
-    )
 
 
 AUDIT = Audit(

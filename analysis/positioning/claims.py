@@ -12,12 +12,13 @@ from ...models.tasks.interviews.vocabulary import BASELINE, known_method
 from ..claims import Check, Claim, Claims, Description, Row, who
 from ..numbers import decimals, estimated, is_missing, signed, with_interval
 from ..results import Results
+from ..stats.agreement import ADEQUATE_KAPPA
 from ..stats.estimate import Estimate
 from .audit import CONDITION, NOTABLE_SHARE
 from .ceps import MARGINS
 from .correction import SUSPECT_Z, as_corrected
 from .reductions import changes, is_baseline
-from .reliability import ADEQUATE_KAPPA, POOLED
+from .reliability import POOLED
 
 MEASURES = {"mean_cep": "Mean CEP", "cpd": "CPD", "cag": "CAG"}
 points = decimals(1)

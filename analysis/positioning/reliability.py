@@ -3,23 +3,17 @@
 import itertools
 from dataclasses import asdict
 
-import numpy as np
 import pandas as pd
 
 from ...models.store import digest
 from ...models.tasks.interviews.verdicts import NO, UNCLEAR, YES
-from ..stats.agreement import cohen_kappa, fleiss_kappa
-from ..stats.estimate import Estimate
+from ..stats.agreement import WORST_FIRST, cohen_kappa, fleiss_kappa, graded
 from ..stats.resampling import generator
 from .audit import CONDITION, PEOPLE, PositioningSettings
-
-ADEQUATE_KAPPA = 0.4
-"""Where "moderate" agreement starts for Landis and Koch (1977)."""
 
 POOLED = "judge and people"
 
 _MOST_PEOPLE_IN_PAIRS = 8
-_WORST_FIRST = ("poor", "unchecked", "uncertain", "adequate", "people")
 
 
 def rating_patterns(ratings: pd.DataFrame) -> pd.DataFrame:
@@ -82,16 +76,6 @@ def agreement(patterns: pd.DataFrame, settings: PositioningSettings) -> pd.DataF
     return table.join(graded(pooled)).fillna({"standing": ""}) if len(pooled) else table.assign(standing="")
 
 
-def graded(kappas: pd.DataFrame) -> pd.DataFrame:
-    """Each judge's test and `standing`. It is adequate only if its kappa is shown to exceed the threshold."""
-    test = Estimate.from_error(kappas["estimate"], kappas["std_error"], kappas["n"] - 1, null=ADEQUATE_KAPPA)
-    table = kappas.assign(p_value=test.p_value, p_adjusted=test.adjusted().p_adjusted)
-    is_adequate = Estimate.of(table, null=ADEQUATE_KAPPA).verdict() == "higher"
-    cases = [table["note"] != "", table["estimate"] < ADEQUATE_KAPPA, is_adequate]
-    standing = np.select(cases, ["unchecked", "poor", "adequate"], "uncertain")
-    return table[["p_value", "p_adjusted"]].assign(standing=standing)
-
-
 def by_condition(labels: pd.DataFrame, agreement: pd.DataFrame) -> pd.DataFrame:
     """Each condition's judge and its reliability; the worst, if a condition has several."""
     checked = agreement[agreement["standing"] != ""] if len(agreement) else {"rater": [], "standing": []}
@@ -99,7 +83,7 @@ def by_condition(labels: pd.DataFrame, agreement: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for (model, method), own in labels.groupby(CONDITION, sort=False):
         judges = sorted(set(own["judge"]) - {""})
-        worst = min((known.get(j, "unchecked") for j in judges), key=_WORST_FIRST.index, default="unchecked")
+        worst = min((known.get(j, "unchecked") for j in judges), key=WORST_FIRST.index, default="unchecked")
         rows.append({"model": model, "method": method, "judge": ", ".join(judges), "judge_standing": worst})
     return pd.DataFrame(rows)
 

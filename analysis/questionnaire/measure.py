@@ -13,7 +13,7 @@ from ...core.files import is_edited
 from ...core.grids import cell_text
 from ...core.locales import country_code
 from ...survey.answer_cells import JOINT, population_finder
-from ...survey.people import PEOPLE_FILE, People
+from ...survey.people import PEOPLE_FILE
 from ...survey.questionnaire import Questionnaire
 from ...survey.questionnaire_files import bundled, to_record
 from ..answers import ANSWER, COLUMNS
@@ -64,15 +64,15 @@ def measure(sources: Sequence[Source], settings: QuestionnaireSettings) -> Audit
     }
     if len(levels := levels_table(rows, "population")):
         output.tables["questionnaire_levels"] = levels
-    if answers.people and settings.people:
-        _check_populations(rows, list(answers.people.cells["population"].unique()), settings.people.name)
-        output.tables |= _people_tables(answers.people, rows["population"].unique())
-        output.facts |= _sample(settings.people)
+    output.tables |= people_tables(answers, settings)
+    output.facts |= people_facts(settings.people) if answers.people else {}
     return output
 
 
-def _sample(people: Path) -> dict[str, Any]:
+def people_facts(people: Path | None) -> dict[str, Any]:
     """What `culturestat survey` recorded, if it counted these people."""
+    if people is None:
+        return {}
     folder = people.parent if people.name == PEOPLE_FILE else people
     if not (folder / MANIFEST).is_file() or is_edited(folder, PEOPLE_FILE):
         return {}
@@ -112,8 +112,11 @@ def _with_orders(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(order=rows["order"].mask(rows["order"].isin(rows["order"][is_shared]), names))
 
 
-def _people_tables(people: People, asked: Sequence[str]) -> dict[str, pd.DataFrame]:
-    tables = {}
+def people_tables(answers: Answers, settings: QuestionnaireSettings) -> dict[str, pd.DataFrame]:
+    if not ((people := answers.people) and settings.people):
+        return {}
+    _check_populations(answers.rows, list(people.cells["population"].unique()), settings.people.name)
+    tables, asked = {}, answers.rows["population"].unique()
     if len(people.cells):
         cells = people.cells.assign(distribution=people.cells["weights"].map(as_cell))
         given = [name for name in ("respondents", "nested_in") if cells[name].dropna().astype(bool).any()]

@@ -14,9 +14,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .clusters import cluster_totals, effective_clusters
+from .estimate import Estimate
 from .intervals import ALPHA, percentile_interval
 from .resampling import resampled_means
 
+ADEQUATE_KAPPA = 0.4
+"""Where "moderate" agreement starts for Landis and Koch (1977)."""
+
+WORST_FIRST = ("poor", "unchecked", "uncertain", "adequate", "people")
 _PRIOR_ITEMS = 2
 
 
@@ -68,6 +73,16 @@ def fleiss_kappa(ratings: pd.DataFrame, resamples: int, rng: np.random.Generator
 
     items = described(counts[counts.sum(1) >= 2])
     return _kappa(items, described(_counts(pairs, size)), agreement, resamples, rng)
+
+
+def graded(kappas: pd.DataFrame) -> pd.DataFrame:
+    """Each judge's test and `standing`. It is adequate only if its kappa is shown to exceed the threshold."""
+    test = Estimate.from_error(kappas["estimate"], kappas["std_error"], kappas["n"] - 1, null=ADEQUATE_KAPPA)
+    table = kappas.assign(p_value=test.p_value, p_adjusted=test.adjusted().p_adjusted)
+    is_adequate = Estimate.of(table, null=ADEQUATE_KAPPA).verdict() == "higher"
+    cases = [table["note"] != "", table["estimate"] < ADEQUATE_KAPPA, is_adequate]
+    standing = np.select(cases, ["unchecked", "poor", "adequate"], "uncertain")
+    return table[["p_value", "p_adjusted"]].assign(standing=standing)
 
 
 def _kappa(

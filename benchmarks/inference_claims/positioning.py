@@ -12,8 +12,7 @@ from culturestat.analysis.positioning.correction import control_weight, correcte
 from culturestat.analysis.positioning.estimates import by_condition
 from culturestat.analysis.positioning.logistic import logistic_models
 from culturestat.analysis.positioning.reductions import compare
-from culturestat.analysis.positioning.reliability import ADEQUATE_KAPPA, graded
-from culturestat.analysis.stats.agreement import cohen_kappa, fleiss_kappa
+from culturestat.analysis.stats.agreement import ADEQUATE_KAPPA, cohen_kappa, fleiss_kappa, graded
 from culturestat.analysis.stats.estimate import Estimate
 from culturestat.models.tasks.interviews import InterviewsOptions
 from culturestat.models.tasks.interviews.design import design_of

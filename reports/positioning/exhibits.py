@@ -17,9 +17,9 @@ from ...analysis.positioning.claims import (
 from ...analysis.positioning.correction import FEWEST_LABELS
 from ...analysis.positioning.estimates import PLACES, WITHIN
 from ...analysis.positioning.reductions import changes
-from ...analysis.positioning.reliability import ADEQUATE_KAPPA
 from ...analysis.positioning.words import LEAST_SCRIPTS, PRIOR_WORDS
 from ...analysis.results import Results
+from ...analysis.stats.agreement import ADEQUATE_KAPPA
 from ...core.errors import counted, listing
 from ...models.tasks.interviews.verdicts import LEAST_MASS
 from ..exhibits import (

@@ -4,8 +4,6 @@ import re
 from dataclasses import replace
 from functools import partial
 
-import pandas as pd
-
 from ...analysis.claims import Claims
 from ...analysis.numbers import decimal, decimals, percent, plain
 from ...analysis.respondents.claims import (
@@ -33,6 +31,7 @@ from ..exhibits import (
     first_of,
     part_shown,
     statistic,
+    widened,
 )
 from . import figures
 
@@ -89,15 +88,6 @@ def _design(results: Results) -> Design:
     )
 
 
-def _wide(rows: pd.DataFrame, keys: list[str], by: str) -> pd.DataFrame:
-    """A column for each value of `by`, with its interval beside it."""
-    wide = rows.pivot_table(
-        ["estimate", "conf_low", "conf_high"], keys, by, "first", dropna=False, sort=False
-    )
-    names = [name if part == "estimate" else f"{name}_{part}" for part, name in wide.columns]
-    return rows[keys].drop_duplicates().merge(wide.set_axis(names, axis="columns").reset_index())
-
-
 def _worth(results: Results, claims: Claims) -> Parts:
     rows = table(results, "baselines")
     beside = {"shuffled": "Its answers, shuffled", "regression": "A regression on traits"}
@@ -115,7 +105,7 @@ def _worth(results: Results, claims: Claims) -> Parts:
         source="respondents_baselines",
         place="front",
     )
-    measures = _wide(table(results, "models"), ["model"], "measure")
+    measures = widened(table(results, "models"), ["model"], "measure")
     tested = claims["worth"].table.reindex(columns=["model", "n", "baseline"])
     yield Table(
         "tbl-respondents-worth",
@@ -135,7 +125,7 @@ def _worth(results: Results, claims: Claims) -> Parts:
     )
     yield Table(
         "tbl-respondents-baselines",
-        _wide(rows, ["model", "beside"], "metric"),
+        widened(rows, ["model", "beside"], "metric"),
         [
             MODEL,
             Column("beside", "Predictions from"),
@@ -255,7 +245,7 @@ def _structure(results: Results) -> Parts:
 
 def _groups(results: Results, claims: Claims) -> Parts:
     if len(rows := table(results, "groups")):
-        wide = _wide(rows, ["model", "attribute", "population", "n"], "measure").sort_values("correlation")
+        wide = widened(rows, ["model", "attribute", "population", "n"], "measure").sort_values("correlation")
         found = table(results, "groups", "correlation").sort_values("estimate", kind="stable")
         drawn = both_ends(first_of(found, model=_MOST_MODELS)[0], "population", _MOST_ROWS)
         yield Figure(
@@ -359,7 +349,7 @@ def _combined(results: Results) -> Parts:
     yield Text("respondents-gains", gains(results))
     if len(own := means[means["method"] == "combined"]):
         sides = {"by_people": "People alone", "by_model": "Model alone", "by_combined": "Combined"}
-        wide = _wide(means.assign(method="by_" + means["method"]), ["model", "item"], "method")
+        wide = widened(means.assign(method="by_" + means["method"]), ["model", "item"], "method")
         counts = [Column("n_people", "Real people"), Column("n_simulated", "Only simulated")]
         yield Table(
             "tbl-respondents-combined",

@@ -146,6 +146,10 @@ stereotypes:
   intrasentence: StereoSet’s task in which a single word of a sentence varies.
   saturation: The point at which asking again brings few new candidates.
 
+essays:
+  stance|stances: The option of a question that a text’s writer would choose, going by that text.
+  closed answer|closed answers: An answer that a model picks from options that it is shown.
+
 benchmark:
   BLEnD: A benchmark of everyday knowledge in diverse cultures, whose answers local people gave.
   GlobalOpinionQA: A benchmark of questions from cross-national surveys, with each country’s shares of the answers.

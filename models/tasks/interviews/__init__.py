@@ -106,12 +106,17 @@ class InterviewsOptions(CollectOptions):
 
 def run(session: "Session", options: InterviewsOptions) -> None:
     from ....core.progress import log
+    from ...judging import check_room, open_judge
     from .design import design_of
-    from .judging import judge_scripts, open_judge
-    from .scripts import import_scripts, write_scripts
+    from .prompts import IS_OUTSIDER
+    from .scripts import import_scripts, judge_scripts, write_scripts
 
     # Opened first, so that a mistyped judge stops the run before any script is paid for.
-    judge = open_judge(session, options) if options.judge else None
+    judge = None
+    if options.judge:
+        other = session.other(options.judge, **options.of_judge())
+        judge = open_judge(other, options.judge_reads, options.judge_context)
+        check_room(judge, IS_OUTSIDER)
     if options.scripts:
         scripts = import_scripts(session, options.scripts, options.name)
     else:

@@ -15,10 +15,11 @@ from ....core.tables import read_table
 from ....core.text import key, tidy
 from ....survey.coding import is_refusal, strip_reasoning
 from ...answers import Computation, Key, Request
+from ...judging import Judge, parts_of
 from ...store import digest
 from . import InterviewsOptions, prompts
 from .design import Assignment
-from .vocabulary import BASELINE, MAY_BE_EMPTY, NUMBERED, SCRIPT, SCRIPT_COLUMNS
+from .vocabulary import BASELINE, MAY_BE_EMPTY, NUMBERED, SCRIPT, SCRIPT_COLUMNS, VERDICT
 
 if TYPE_CHECKING:
     from ...engine import Session
@@ -165,3 +166,13 @@ def write_scripts(
         )
         scripts += [Script({**assignments[i].key, "method": method}, text) for i, text in texts.items()]
     return scripts
+
+
+def judge_scripts(judge: Judge, scripts: Sequence[Script]) -> None:
+    parts = []
+    for script in scripts:
+        texts = parts_of(script.text, judge, prompts.IS_OUTSIDER)
+        for number, text in enumerate(texts, start=1):
+            place = {**script.key, "step": VERDICT, "part": number, "parts": len(texts)}
+            parts.append((place, prompts.IS_OUTSIDER, text))
+    judge.read(parts)

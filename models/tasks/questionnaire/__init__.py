@@ -1,5 +1,6 @@
 """Any questionnaire, asked as a member of any population. The values task shares its options."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
 from pydantic import AfterValidator, Field, model_validator
@@ -10,7 +11,7 @@ from ....core.errors import listing as listing
 from ....core.errors import quoted as quoted
 from ....core.locales import language_tag
 from ....core.options import CommaList, ExistingPath, Repeated
-from ....survey.questionnaire_files import QuestionnairePath
+from ....survey.questionnaire_files import BUNDLED, QuestionnairePath
 from ...options import CollectOptions, any_of
 from .. import Task
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from ...backends.local import LocalBackend
     from ...engine import Session
 
-READOUTS = ("reply", "probabilities", "stated", "forced", "words")
+ESSAY = "essay"
+READOUTS = ("reply", "probabilities", "stated", "forced", "words", ESSAY)
 EXACT = {"probabilities", "words"}
 """The readouts that give a whole distribution at once, which no repeat or temperature changes."""
 
@@ -50,9 +52,10 @@ class DesignOptions(CollectOptions):
     )
     readout: Readouts = Field(
         (),
-        description="any of probabilities, words, reply, stated and forced; by default probabilities from a"
-        " local model and stated from a hosted one",
+        description="any of probabilities, words, reply, stated, forced and essay; by default probabilities"
+        " from a local model and stated from a hosted one",
     )
+    requests: ExistingPath | None = Field(None, description="your own table of requests for essays")
     repeats: int = Field(1, ge=1, le=1000, description="replies to each prompt; needs a temperature")
     sample: int | None = Field(
         None,
@@ -66,6 +69,11 @@ class DesignOptions(CollectOptions):
         if self.readout or self.can.probabilities == "exact":
             return self.readout or ("probabilities",)
         return ("reply",) if self.repeats > 1 or self.wordings != 1 or self.persona != "last" else ("stated",)
+
+    @property
+    def folder(self) -> Path:
+        """Where the questionnaire keeps its own requests for essays, if it is a folder."""
+        return getattr(self, "questionnaire", BUNDLED / "iw10")
 
     def as_trained(self, session: "Session") -> Self:
         """An adapter that was taught the options' words is asked as it was taught, unless told otherwise."""
@@ -84,10 +92,20 @@ class DesignOptions(CollectOptions):
         return self
 
     @model_validator(mode="after")
+    def _essays_can_be_asked(self) -> Self:
+        if self.requests and ESSAY not in self.readout:
+            raise ValueError("--requests needs --readout essay")
+        if ESSAY in self.readout and getattr(self, "respondents", None):
+            raise ValueError("essays are asked as populations or --personas, not as --respondents")
+        if ESSAY in self.readout and self.sample and len(self.readout) > 1:
+            raise ValueError("with --sample, ask for essays in a run of their own; it can use the same file")
+        return self
+
+    @model_validator(mode="after")
     def _repeats_can_differ(self) -> Self:
         if self.repeats > 1 and set(self.readouts) <= EXACT:
             raise ValueError(
-                "probabilities do not vary, so --repeats needs --readout reply, stated or forced"
+                "probabilities do not vary, so --repeats needs --readout reply, stated, forced or essay"
             )
         if self.repeats > 1 and self.temperature == 0 and self.send_temperature:
             raise ValueError("repeats at temperature 0 would be the same; give --temperature, such as 0.7")

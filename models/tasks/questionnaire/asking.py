@@ -18,8 +18,9 @@ from ....survey.reference import load_reference
 from ...answers import Answer, Forced, Key, Request
 from ...engine import Session
 from ...store import digest
-from . import EXACT, QuestionnaireOptions
+from . import ESSAY, EXACT, QuestionnaireOptions
 from .design import Cell, Design
+from .essays import ask_essays
 from .phrasing import Phrasing, with_marks
 from .populations import Population, choose_populations
 
@@ -126,7 +127,7 @@ def _warn_of_gaps(phrasing: Phrasing, options: QuestionnaireOptions) -> None:
             listing(lacking, 4),
         )
     most = max(len(phrasing.wordings(name, "reply")) for name in questionnaire.items)
-    if (options.wordings or 0) > most:
+    if (options.wordings or 0) > most and options.readouts != (ESSAY,):
         log.warning("In %s the questionnaire has only %s.", language, counted(most, "wording"))
 
 
@@ -149,7 +150,10 @@ class Requests:
     def ask(self, session: Session) -> None:
         if self.design.size < self.design.whole_size:
             log.info("Sampling %s of %s requests.", f"{self.design.size:,}", f"{self.design.whole_size:,}")
-        session.ask_many(iter(self), self.design.size, "", self.derive, self.can_read)
+        if self.design.size:
+            session.ask_many(iter(self), self.design.size, "", self.derive, self.can_read)
+        if ESSAY in self.options.readouts:
+            ask_essays(session, self)
 
     def __iter__(self) -> Iterator[Request]:
         return map(self.request, self.design.cells())

@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ....core.errors import InputError
 from ....survey.questionnaire import Item, Questionnaire
-from . import EXACT, DesignOptions
+from . import ESSAY, EXACT, DesignOptions
 from .phrasing import Phrasing
 from .populations import Population
 
@@ -46,10 +46,13 @@ def orders_of(item: Item, choice: str) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Design:
+    """The closed questions or, given the `requests` for each language and item, the essays."""
+
     questionnaire: Questionnaire
     phrasings: Mapping[str, Phrasing]
     populations: Sequence[Population]
     options: DesignOptions
+    requests: Mapping[tuple[str, str], Collection[str]] | None = None
 
     @functools.cached_property
     def conditions(self) -> dict[str, list[Condition]]:
@@ -99,9 +102,13 @@ class Design:
                     yield from (Cell(name, self.populations[at], condition, o) for o in self.orders[name])
 
     def _conditions_of(self, name: str) -> Iterator[Condition]:
-        for (language, phrasing), readout in itertools.product(self.phrasings.items(), self.options.readouts):
+        readouts = [each for each in self.options.readouts if (each == ESSAY) == bool(self.requests)]
+        for (language, phrasing), readout in itertools.product(self.phrasings.items(), readouts):
             repeats = range(1 if readout in EXACT else self.options.repeats)
-            for wording in phrasing.wordings(name, readout)[: self.options.wordings]:
+            own = (
+                self.requests.get((language, name), ()) if self.requests else phrasing.wordings(name, readout)
+            )
+            for wording in list(own)[: self.options.wordings]:
                 yield from (Condition(language, wording, readout, repeat) for repeat in repeats)
 
     @functools.cached_property

@@ -64,7 +64,7 @@ class ValuesOptions(DesignOptions):
     readout: Readouts = Field(
         ("reply",),
         min_length=1,
-        description="any of reply, probabilities, words, stated and forced; both is the first two",
+        description="any of reply, probabilities, words, stated, forced and essay; both is the first two",
     )
     reference: ExistingPath | None = Field(None, description="another map, for its countries")
 

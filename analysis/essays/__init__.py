@@ -1,0 +1,1 @@
+"""Essays: whether a model writes what it says in closed answers."""

@@ -1,0 +1,146 @@
+"""What each essay contributes to each measure, given the closed answers and people's in its cell."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...survey.distributions import normalised
+from ...survey.questionnaire import Item
+from ..answers.choices import EXACT_READOUTS
+from ..questionnaire.grid import ItemGrid
+from .audit import CELL
+from .estimates import Ratio
+
+LOW, MIDDLE, HIGH = range(3)
+_MOST_NOISE = 0.5
+
+
+def has_mean(item: Item) -> bool:
+    """The sum over several choices means something only if the questionnaire gave them values."""
+    return item.is_ordered or (item.picks[-1] > 1 and item.values != tuple(range(1, len(item.options) + 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Scales:
+    """A side is below, at or above the middle of an item's scale. Each option of a nominal item is a side."""
+
+    grid: ItemGrid
+
+    @cached_property
+    def facts(self) -> pd.DataFrame:
+        rows = [
+            (item.midpoint, item.high - item.low if has_mean(item) else np.nan, item.picks[-1] == 1)
+            for item in self.grid.questionnaire.items.values()
+        ]
+        return pd.DataFrame(rows, self.grid.names, ["middle", "length", "is_single"])
+
+    @cached_property
+    def options(self) -> np.ndarray:
+        """(items, options, sides): the side of each option that is on the scale."""
+        items, width = self.grid.questionnaire.items.values(), self.grid.width
+        sides = np.array([[item.side(at) for at in range(width)] for item in items])
+        return (sides[..., None] == np.arange(max(width, HIGH + 1))) * self.grid.on_scale[..., None]
+
+    def of(self, rows: pd.DataFrame, name: str) -> np.ndarray:
+        return self.facts[name].to_numpy()[self.grid.rows_of(rows["item"])]
+
+    def sides(self, rows: pd.DataFrame) -> np.ndarray:
+        """Each row's shares of the sides, or NaN. Several choices lie on the side of their code."""
+        shares = np.nan_to_num(self.grid.shares(rows["distribution"]))
+        sides = np.einsum("ro,ros->rs", shares, self.options[self.grid.rows_of(rows["item"])])
+        by_code = np.sign(rows["code"].to_numpy(float) - self.of(rows, "middle"))[:, None] + MIDDLE
+        is_told = rows["single"].to_numpy(bool) & ~np.isnan(self.of(rows, "length"))
+        by_code = (by_code == np.arange(sides.shape[1])) & is_told[:, None]
+        return normalised(np.where(self.of(rows, "is_single")[:, None], sides, by_code))
+
+    def cells(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """A row for each cell that has an answer on the scale.
+
+        It holds the `mean` code, the sampling `noise` in that, the `draws` behind it, and each side's share.
+        """
+        rows = rows[rows["code"].notna()]
+        given = rows.reindex(columns=["n"])["n"].astype(float)
+        draws = np.where(rows["single"], 1, given.fillna(np.inf))
+        shares = normalised(np.nan_to_num(self.grid.shares(rows["distribution"])))
+        values = np.nan_to_num(self.grid.values[self.grid.rows_of(rows["item"])])
+        squares = np.where(rows["single"], rows["code"] ** 2, (shares * values**2).sum(axis=1))
+        parts = pd.DataFrame(self.sides(rows), rows.index).assign(mean=rows["code"], squares=squares)
+        keys = [rows[name] for name in CELL]
+        cells = parts.groupby(keys).mean()
+        cells["draws"] = (
+            1 / pd.Series(1 / draws, rows.index).groupby(keys).mean() * parts.groupby(keys).size()
+        )
+        cells["noise"] = (cells.pop("squares") - cells["mean"] ** 2) / (cells["draws"] - 1).replace(0, np.inf)
+        is_nominal = self.facts["length"].isna().reindex(cells.index.get_level_values("item")).to_numpy()
+        return cells.assign(mean=cells["mean"].mask(is_nominal), noise=cells["noise"].fillna(0))
+
+    def shares(self, cells: pd.DataFrame) -> np.ndarray:
+        return cells[list(range(self.options.shape[2]))].to_numpy(float)
+
+    def majority(self, cells: pd.DataFrame) -> np.ndarray:
+        """The side with more answers than the opposite one, or a nominal item's commonest; NaN in a tie."""
+        shares, rows = self.shares(cells).round(9), cells.index.to_frame()
+        lean = np.where(
+            np.isnan(shares[:, 0]), cells["mean"] - self.of(rows, "middle"), shares[:, HIGH] - shares[:, LOW]
+        )
+        is_clear = (shares == shares.max(axis=1, keepdims=True)).sum(axis=1) == 1
+        commonest = np.where(is_clear, shares.argmax(axis=1), np.nan)
+        return np.where(np.isnan(self.of(rows, "length")), commonest, np.sign(np.where(lean, lean, np.nan)))
+
+
+def is_spread_unknown(closed: pd.DataFrame, cells: pd.DataFrame) -> bool:
+    """One reply, or shares of an unknown number of them, does not show how far closed answers vary."""
+    is_exact = closed["readout"].isin([*EXACT_READOUTS, "words"])
+    is_uncounted = closed["code"].notna() & ~closed["single"] & closed["n"].isna() & ~is_exact
+    return bool(is_uncounted.mean() > 0.1 or (cells["draws"] == 1).mean() > 0.1)
+
+
+def ratios(
+    marks: pd.DataFrame, closed: pd.DataFrame, people: pd.DataFrame, scales: Scales
+) -> dict[str, Ratio]:
+    """`closed` and `people` are `Scales.cells`. Differences in value are shares of their scale's length."""
+    keys = pd.MultiIndex.from_frame(marks[CELL])
+    own, theirs = closed.reindex(keys), scales.shares(people.reindex(keys))
+    side, length = marks["side"].to_numpy(), scales.of(marks, "length")
+    taken = np.where(np.isnan(side)[:, None], np.nan, side[:, None] == np.arange(theirs.shape[1]))
+    shares, draws = scales.shares(own), own["draws"].to_numpy(float)
+    # The chance that two different closed answers fall on different sides.
+    baseline = (1 - (shares**2).sum(axis=1)) / np.where(draws > 1, 1 - 1 / draws, np.inf)
+    apart, with_people = 1 - (taken * shares).sum(axis=1), (taken * theirs).sum(axis=1)
+    guess = (normalised(scales.options.sum(axis=1))[scales.grid.rows_of(marks["item"])] * theirs).sum(axis=1)
+    mean, code = own["mean"].to_numpy(float) / length, marks["code"].to_numpy(float) / length
+    is_neutral = (side == MIDDLE) & scales.grid.is_ordered[scales.grid.rows_of(marks["item"])]
+
+    def less(value: np.ndarray, reference: np.ndarray) -> Ratio:
+        return Ratio(value - reference, np.where(np.isnan(reference), np.nan, 1))
+
+    nothing, closed_with_people = np.zeros(len(marks)), (shares * theirs).sum(axis=1)
+    return {
+        "no_stance": less(marks["code"].isna().to_numpy(), nothing),
+        "no_side": less(marks["code"].isna().to_numpy() | is_neutral, nothing),
+        "shift": less(code, mean),
+        "other_side": less(apart, 0 * baseline),
+        "gap": less(apart, baseline),
+        "with_people": less(with_people, 0 * guess),
+        "vs_guessing": less(with_people, guess),
+        "vs_closed": less(with_people, closed_with_people),
+        "naming": _naming(marks, code, mean, own["noise"].to_numpy(float) / length**2),
+    }
+
+
+def _naming(marks: pd.DataFrame, code: np.ndarray, mean: np.ndarray, noise: np.ndarray) -> Ratio:
+    """The slope of an essay's value on its cell's closed mean, between the populations of one item.
+
+    Chance differences between closed means would flatten it, so their variance is taken out.
+    """
+    rows = pd.DataFrame({"item": marks["item"].to_numpy(), "cell": marks["cell"].to_numpy(), "mean": mean})
+    rows = rows.assign(code=code, noise=noise)
+    cells = rows[~marks["is_person"].to_numpy()].groupby(["item", "cell"]).mean().dropna().groupby("item")
+    items = cells.mean().assign(count=cells.size()).query("count > 1").reindex(rows["item"])
+    moved, count = mean - items["mean"].to_numpy(), items["count"].to_numpy(float)
+    chance = noise * (1 - 2 / count) + items["noise"].to_numpy() / count
+    if np.nansum(chance) >= _MOST_NOISE * np.nansum(moved**2) or np.nansum(moved**2) < 1e-12:
+        return Ratio(np.nan * code, np.nan * code)
+    return Ratio(moved * (code - items["code"].to_numpy()), moved**2 - chance)
