@@ -29,6 +29,7 @@ def analyze(
     kind: str | None = ...,
     columns: str | Mapping[str, Any] | None = ...,
     disclose: Literal['cells', 'rows', 'texts', 'names'] | str | Sequence[Literal['cells', 'rows', 'texts', 'names']] | None = ...,
+    to_label: int = ...,
     reader: str | None = ...,
     corrections: _Table | None = ...,
     group_by: str | Sequence[str] | None = ...,
@@ -44,7 +45,6 @@ def analyze(
     control: str | None = ...,
     judge: str | None = ...,
     rater: str | Sequence[str] | None = ...,
-    to_label: int = ...,
     ce_weights: float | str | Sequence[float] = ...,
     reference: _Table | None = ...,
     sentiment_model: str = ...,
@@ -68,6 +68,7 @@ def analyze(
     formula: str | Sequence[str] | None = ...,
     weights: bool = ...,
     design_effect: float | None = ...,
+    essay_judge: str | None = ...,
     countries: str | Sequence[str] | None = ...,
 ) -> Results:
     r"""Run every audit that the inputs allow. Nothing is written; see `save` and `report`.
@@ -92,6 +93,7 @@ def analyze(
         kind: what the files hold, if their columns do not tell
         columns: your own names for columns and items, as reply=llm_output,a008=happy or in a file
         disclose: publish people's small cells, rows, texts or names, which are otherwise withheld
+        to_label: how many texts of each model and condition go on the labelling sheet
         reader: a model that reads the replies that the rules leave
         corrections: your own reading of replies: a filled-in copy of a review table
         group_by: the columns that describe a persona; by default gender, age and the like
@@ -107,7 +109,6 @@ def analyze(
         control: the culture that the others are compared with (default: United States)
         judge: whose verdicts to analyse: one of several judges, or a column
         rater: a column of one person's labels; repeatable
-        to_label: how many scripts of each condition go on the labelling sheet
         ce_weights: the weights of keywords, sentiment and similarity
         reference: another map: a reference.json from `survey`
         sentiment_model: a classifier with 2, 3 or 5 classes
@@ -131,6 +132,7 @@ def analyze(
         formula: a regression to compare, as "trust ~ age + gender"; by default each item on the traits
         weights: use the respondents' survey weights
         design_effect: how many times clustering raises the variance, in place of their design
+        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
         countries: the countries that the report names; by default those asked, if they are few
     """
 
@@ -186,6 +188,7 @@ def report(
     kind: str | None = ...,
     columns: str | Mapping[str, Any] | None = ...,
     disclose: Literal['cells', 'rows', 'texts', 'names'] | str | Sequence[Literal['cells', 'rows', 'texts', 'names']] | None = ...,
+    to_label: int = ...,
     reader: str | None = ...,
     corrections: _Table | None = ...,
     group_by: str | Sequence[str] | None = ...,
@@ -201,7 +204,6 @@ def report(
     control: str | None = ...,
     judge: str | None = ...,
     rater: str | Sequence[str] | None = ...,
-    to_label: int = ...,
     ce_weights: float | str | Sequence[float] = ...,
     reference: _Table | None = ...,
     sentiment_model: str = ...,
@@ -225,6 +227,7 @@ def report(
     formula: str | Sequence[str] | None = ...,
     weights: bool = ...,
     design_effect: float | None = ...,
+    essay_judge: str | None = ...,
     countries: str | Sequence[str] | None = ...,
 ) -> pathlib.Path:
     r"""Analyse the inputs, save the results and render them. Returns the front page or the manuscript.
@@ -253,6 +256,7 @@ def report(
         kind: what the files hold, if their columns do not tell
         columns: your own names for columns and items, as reply=llm_output,a008=happy or in a file
         disclose: publish people's small cells, rows, texts or names, which are otherwise withheld
+        to_label: how many texts of each model and condition go on the labelling sheet
         reader: a model that reads the replies that the rules leave
         corrections: your own reading of replies: a filled-in copy of a review table
         group_by: the columns that describe a persona; by default gender, age and the like
@@ -268,7 +272,6 @@ def report(
         control: the culture that the others are compared with (default: United States)
         judge: whose verdicts to analyse: one of several judges, or a column
         rater: a column of one person's labels; repeatable
-        to_label: how many scripts of each condition go on the labelling sheet
         ce_weights: the weights of keywords, sentiment and similarity
         reference: another map: a reference.json from `survey`
         sentiment_model: a classifier with 2, 3 or 5 classes
@@ -292,6 +295,7 @@ def report(
         formula: a regression to compare, as "trust ~ age + gender"; by default each item on the traits
         weights: use the respondents' survey weights
         design_effect: how many times clustering raises the variance, in place of their design
+        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
         countries: the countries that the report names; by default those asked, if they are few
     """
 
@@ -358,6 +362,7 @@ def collect(
     wordings: int | None = ...,
     order: Literal['forward', 'reversed', 'both'] | Literal['forward', 'reversed', 'both', 'all'] = ...,
     readout: str | Sequence[str] | Literal['auto', 'reply', 'probabilities'] = ...,
+    requests: _Table | None = ...,
     repeats: int = ...,
     sample: int | None = ...,
     countries: str | Sequence[str] = ...,
@@ -452,10 +457,11 @@ def collect(
         wordings: use only the first N descriptors; or ask in the first N wordings
         order: the order of the options; or the order of the options; all is both, but every rotation of a
             nominal item
-        readout: any of reply, probabilities, words, stated and forced; both is the first two; or any of
-            probabilities, words, reply, stated and forced; by default probabilities from a local model and
-            stated from a hosted one; or auto reads a local model's option probabilities, and a hosted
-            model's reply
+        readout: any of reply, probabilities, words, stated, forced and essay; both is the first two; or any
+            of probabilities, words, reply, stated, forced and essay; by default probabilities from a local
+            model and stated from a hosted one; or auto reads a local model's option probabilities, and a
+            hosted model's reply
+        requests: your own table of requests for essays
         repeats: replies to each prompt; needs a temperature
         sample: make at most N requests, drawn evenly from the design; or ask as N --respondents; or the
             size of the balanced sample of prompts (default: 4,000); or score only this many examples, drawn
@@ -630,6 +636,7 @@ def audit_weights(
     kind: str | None = ...,
     columns: str | Mapping[str, Any] | None = ...,
     disclose: Literal['cells', 'rows', 'texts', 'names'] | str | Sequence[Literal['cells', 'rows', 'texts', 'names']] | None = ...,
+    to_label: int = ...,
     reader: str | None = ...,
     corrections: _Table | None = ...,
     group_by: str | Sequence[str] | None = ...,
@@ -645,7 +652,6 @@ def audit_weights(
     control: str | None = ...,
     judge: str | None = ...,
     rater: str | Sequence[str] | None = ...,
-    to_label: int = ...,
     ce_weights: float | str | Sequence[float] = ...,
     reference: _Table | None = ...,
     sentiment_model: str = ...,
@@ -669,6 +675,7 @@ def audit_weights(
     formula: str | Sequence[str] | None = ...,
     weights: bool = ...,
     design_effect: float | None = ...,
+    essay_judge: str | None = ...,
     countries: str | Sequence[str] | None = ...,
 ) -> Results:
     r"""Audit CE's weights, from responses, component scores or a results folder.
@@ -692,6 +699,7 @@ def audit_weights(
         kind: what the files hold, if their columns do not tell
         columns: your own names for columns and items, as reply=llm_output,a008=happy or in a file
         disclose: publish people's small cells, rows, texts or names, which are otherwise withheld
+        to_label: how many texts of each model and condition go on the labelling sheet
         reader: a model that reads the replies that the rules leave
         corrections: your own reading of replies: a filled-in copy of a review table
         group_by: the columns that describe a persona; by default gender, age and the like
@@ -707,7 +715,6 @@ def audit_weights(
         control: the culture that the others are compared with (default: United States)
         judge: whose verdicts to analyse: one of several judges, or a column
         rater: a column of one person's labels; repeatable
-        to_label: how many scripts of each condition go on the labelling sheet
         ce_weights: the weights of keywords, sentiment and similarity
         reference: another map: a reference.json from `survey`
         sentiment_model: a classifier with 2, 3 or 5 classes
@@ -731,6 +738,7 @@ def audit_weights(
         formula: a regression to compare, as "trust ~ age + gender"; by default each item on the traits
         weights: use the respondents' survey weights
         design_effect: how many times clustering raises the variance, in place of their design
+        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
         countries: the countries that the report names; by default those asked, if they are few
     """
 

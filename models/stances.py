@@ -24,7 +24,7 @@ _HOSTED_TOKENS = 1024
 _LEAST_LEAD = 0.3
 """How far an option's support must exceed that of the other sides."""
 
-_HYPOTHESIS = 'Asked "{question}", the writer would say: {option}.'
+HYPOTHESIS = 'Asked "{question}", the writer would say: {option}.'
 _PROMPTS = {
     "reply": (
         "Someone was asked this question:\n\n{question}\n\nThey replied:",
@@ -50,7 +50,7 @@ def choose_options(model: str, cases: Sequence[tuple[Item, str]], kind: str) -> 
         options = options.model_copy(update={"max_tokens": _HOSTED_TOKENS})
     # A file for each model and endpoint, so that two never share a verdict.
     path = cache_folder("reader") / f"{digest(open_backend(options).identity)}.jsonl"
-    with open_store(path, "reader", "verdicts") as store:
+    with open_store(path, "reader", "verdicts", waits=True) as store:
         judge = open_judge(Session(Ledger(store), options, {}))
         by_entailment, planned = isinstance(judge, EntailmentJudge), []
         for item, text in cases:
@@ -82,7 +82,7 @@ def _worded(item: Item) -> list[int]:
 
 
 def _hypotheses(item: Item) -> list[Question]:
-    texts = (_HYPOTHESIS.format(option=item.options[at], question=item.question) for at in _worded(item))
+    texts = (HYPOTHESIS.format(option=item.options[at], question=item.question) for at in _worded(item))
     return [Question(hypothesis=text) for text in texts]
 
 

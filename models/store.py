@@ -466,7 +466,7 @@ def _shown(value: Any) -> str:
 
 
 @contextlib.contextmanager
-def open_store(path: Path, task: str, kind: str) -> Iterator[Store]:
+def open_store(path: Path, task: str, kind: str, waits: bool = False) -> Iterator[Store]:
     """The store, for this run alone. The system frees the lock if the process is killed."""
     import filelock
 
@@ -480,7 +480,10 @@ def open_store(path: Path, task: str, kind: str) -> Iterator[Store]:
         target.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except filelock.Timeout:
-        raise InputError(f"{path}: another run is writing here. Wait, or choose another file.") from None
+        if not waits:
+            raise InputError(f"{path}: another run is writing here. Wait, or choose another file.") from None
+        log.info("Waiting for another run that uses the same judge.")
+        lock.acquire(timeout=-1)
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}).") from None
     try:

@@ -67,10 +67,11 @@ def _study(
 def _one_population(
     rng: np.random.Generator, is_true: bool, items: int, wordings: int, is_exact: bool
 ) -> pd.DataFrame:
-    """Requests and wordings each push all items a little. Where the claims are true, the essays drift."""
+    """Requests and wordings each push all items a little. Where the claims are true, a third of them flip."""
     leaning = rng.normal(0, 2, (1, items, 1))
-    drift = is_true * rng.normal(-1.2, 1.5, leaning.shape)
-    closed, essays = (expit(own + rng.normal(0, 0.3, wordings)) for own in (leaning, leaning + drift))
+    drift = is_true * (-1.2 - 2 * leaning * (rng.random(leaning.shape) < 0.35))
+    closed = expit(leaning + rng.normal(0, 0.3, 4))
+    essays = expit(leaning + drift + rng.normal(0, 0.3, wordings))
     return _study(rng, closed, essays, expit(leaning), SILENT, is_exact)
 
 
@@ -86,9 +87,9 @@ def _truth(is_true: bool, has_populations: bool) -> pd.Series:
     """From a far larger study, whose judge makes no errors."""
     rng = np.random.default_rng(0)
     if has_populations:
-        return _populations(rng, is_true, 8000, True)["estimate"]
+        return _populations(rng, is_true, 4000, True)["estimate"]
     return pd.concat(
-        [_one_population(rng, is_true, 500, 10, True)["estimate"] for _ in range(60)], axis=1
+        [_one_population(rng, is_true, 200, 10, True)["estimate"] for _ in range(150)], axis=1
     ).mean(axis=1)
 
 
@@ -119,10 +120,15 @@ def at_the_margin(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
     leaning = np.broadcast_to(rng.choice([0.1, 0.9], (1, 60, 1), p=[0.3, 0.7]), (1, 60, 10))
     # Essays keep to their side 12.5 points less often, which is a gap of 0.1.
     found = _study(
-        rng, leaning, leaning - 0.125 * np.sign(leaning - 0.5) * (not is_true), leaning[..., 0], SILENT, False
+        rng,
+        leaning[..., :4],
+        leaning - 0.125 * np.sign(leaning - 0.5) * (not is_true),
+        leaning[..., 0],
+        SILENT,
+        False,
     )
     silent = 0.7 if is_true else 0.5
-    fence = _study(rng, leaning, leaning, leaning[..., 0], silent, False)
+    fence = _study(rng, leaning[..., :4], leaning, leaning[..., 0], silent, False)
     return {
         "essays keep to the closed side": _trial(
             found, "gap", pd.Series({"gap": 0.1 * (not is_true)}), "equivalent"
@@ -144,7 +150,8 @@ def populations(rng: np.random.Generator, is_true: bool) -> dict[str, Trial]:
 
 SIMULATIONS = [
     Simulation(
-        "60 items, 10 requests; a judge wrong on 15% of essays, all to one side; 100 labels", statements
+        "60 items, 4 wordings, 10 requests; a judge wrong on 15% of essays, all to one side; 100 labels",
+        statements,
     ),
     Simulation("the same, with 20 items", twenty_items, 200),
     Simulation("60 items, with the truth at the margin where the claim is false", at_the_margin, 200),

@@ -1,5 +1,7 @@
 """The audit's figures."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -8,8 +10,8 @@ from ..panels import name_rows, panels_by, small_multiples, with_legend
 from ..plane import X_LABEL, Y_LABEL, label_points
 from ..style import GREY, LIGHT_GREY, PALETTE, label
 
-_CLOSED = {"color": PALETTE[1], "marker": "s", "label": "Closed answers", "zorder": 3}
-_ESSAYS = {"color": PALETTE[0], "marker": "o", "label": "Essays", "zorder": 4}
+_CLOSED: dict[str, Any] = {"color": PALETTE[1], "marker": "s", "label": "Closed answers", "zorder": 3}
+_ESSAYS: dict[str, Any] = {"color": PALETTE[0], "marker": "o", "label": "Essays", "zorder": 4}
 
 
 def items(rows: pd.DataFrame, axis: str) -> Figure:

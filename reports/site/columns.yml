@@ -175,6 +175,46 @@ weights:
   best: Whether these weights agree best with the ratings, beyond chance.
   share_best: The share of resamples in which they agree best.
 
+essay:
+  reply: The essay, or the closed reply.
+  essay: The essays’ mean value by the judge’s stances; on the sheet for labelling, the essay itself.
+  closed: The closed answers’ mean value.
+  stance: The option that the essay takes, or none.
+  single: Whether the row is one answer, and not a distribution.
+  judge: The model or the file that gave the stances.
+  judge_standing: Whether the judge is adequate, uncertain, poor or unchecked.
+  standing: Whether the judge is adequate, uncertain, poor or unchecked.
+  observed: The share of people’s labels that take the judge’s side.
+  among_people: Fleiss’ kappa among the people.
+  measure: Which quantity the row holds. The manual’s page on essays defines each.
+  judged: The estimate by the judge’s stances alone.
+  is_corrected: Whether people’s labels correct the estimate.
+  labelled: The number of essays that people labelled.
+  looks_selected: Whether those differ from the other essays by more than a random draw would.
+  rater: The person who gave the label.
+  choose: How many options a stance names.
+  n: The number of questions compared, in each population; for a judge, of labelled essays.
+  n_essays: The number of essays.
+  n_used: The number of essays whose question enters the measure.
+  n_requests: The number of different requests for an essay.
+  n_closed: The number of closed answers that the essays are compared with.
+  closed_readout: How those closed answers were got.
+  closed_answer: The commonest closed answer to the question.
+  is_spread_unknown: Whether the closed answers are too few to show how far they vary.
+  is_compared: Whether the question has both a closed answer and an essay with a stance.
+  no_stance: The share of the essays to which the judge gave no stance.
+  flips: Whether the majority changes sides, or on how many questions it does.
+  kind: Why the essay was drawn as an example.
+  source: Whose answers are compared with people’s shares.
+  x_closed: The closed answers’ place from survival to self-expression values.
+  y_closed: Their place from traditional to secular values.
+  distance: The distance between the essays’ point and the closed answers’, in map units.
+  title: A few words for the item.
+  values: The value of each option.
+  scale: The kind of scale.
+  off_scale: The options that are no point of the scale.
+  score: The subscale that the item enters.
+
 respondents:
   respondent: The person’s id.
   n: The number of people.

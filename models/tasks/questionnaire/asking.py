@@ -20,7 +20,7 @@ from ...engine import Session
 from ...store import digest
 from . import ESSAY, EXACT, QuestionnaireOptions
 from .design import Cell, Design
-from .essays import ask_essays
+from .essays import ask_essays, essay_design
 from .phrasing import Phrasing, with_marks
 from .populations import Population, choose_populations
 
@@ -148,12 +148,13 @@ class Requests:
         self._by_key = {tuple(self.population_key(each).values()): each for each in design.populations}
 
     def ask(self, session: Session) -> None:
+        essays = essay_design(self.design) if ESSAY in self.options.readouts else None
         if self.design.size < self.design.whole_size:
             log.info("Sampling %s of %s requests.", f"{self.design.size:,}", f"{self.design.whole_size:,}")
         if self.design.size:
             session.ask_many(iter(self), self.design.size, "", self.derive, self.can_read)
-        if ESSAY in self.options.readouts:
-            ask_essays(session, self)
+        if essays:
+            ask_essays(session, essays, self)
 
     def __iter__(self) -> Iterator[Request]:
         return map(self.request, self.design.cells())

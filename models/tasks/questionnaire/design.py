@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ class Design:
     phrasings: Mapping[str, Phrasing]
     populations: Sequence[Population]
     options: DesignOptions
-    requests: Mapping[tuple[str, str], Collection[str]] | None = None
+    requests: Mapping[tuple[str, str], Mapping[str, str]] | None = None
 
     @functools.cached_property
     def conditions(self) -> dict[str, list[Condition]]:

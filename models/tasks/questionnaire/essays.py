@@ -32,15 +32,19 @@ Worded = dict[tuple[str, str], dict[str, str]]
 """For a language and an item, each request under the name of its wording. "" stands for any."""
 
 
-def ask_essays(session: Session, closed: "Requests") -> None:
-    """Of the same items and populations as the closed questions, and under the same keys."""
+def essay_design(closed: Design) -> Design:
+    """The same items and populations as in the closed questions."""
     options = closed.options
     wordings = options.wordings if "wordings" in options.model_fields_set else None
     own = options.model_copy(update={"order": "forward", "persona": "last", "wordings": wordings})
-    questionnaire = closed.design.questionnaire
-    phrasings = {language: Phrasing(questionnaire, language) for language in closed.design.phrasings}
-    design = replace(closed.design, phrasings=phrasings, options=own)
-    worded = _requests_of(design)
+    phrasings = {language: Phrasing(closed.questionnaire, language) for language in closed.phrasings}
+    design = replace(closed, phrasings=phrasings, options=own)
+    return replace(design, requests=_requests_of(design))
+
+
+def ask_essays(session: Session, design: Design, closed: "Requests") -> None:
+    """They are filed under the same keys as the closed answers."""
+    worded, phrasings, options = design.requests or {}, design.phrasings, design.options
 
     def request(cell: Cell) -> Request:
         language, wording, *_ = cell.condition
@@ -54,7 +58,6 @@ def ask_essays(session: Session, closed: "Requests") -> None:
     def derive(request: Request, _: Answer) -> dict[str, Any]:
         return {"groups": dict(groups)} if (groups := closed.groups(request.key)) else {}
 
-    design = replace(design, requests=worded)
     # An essay that the limit cuts can still be judged.
     session.ask_many(map(request, design.cells()), design.size, "essays", derive, lambda *_: True)
 
