@@ -68,8 +68,8 @@ def analyze(
     formula: str | Sequence[str] | None = ...,
     weights: bool = ...,
     design_effect: float | None = ...,
-    essay_judge: str | None = ...,
     countries: str | Sequence[str] | None = ...,
+    essay_judge: str | None = ...,
 ) -> Results:
     r"""Run every audit that the inputs allow. Nothing is written; see `save` and `report`.
 
@@ -132,8 +132,8 @@ def analyze(
         formula: a regression to compare, as "trust ~ age + gender"; by default each item on the traits
         weights: use the respondents' survey weights
         design_effect: how many times clustering raises the variance, in place of their design
-        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
         countries: the countries that the report names; by default those asked, if they are few
+        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
     """
 
 def show(
@@ -227,8 +227,8 @@ def report(
     formula: str | Sequence[str] | None = ...,
     weights: bool = ...,
     design_effect: float | None = ...,
-    essay_judge: str | None = ...,
     countries: str | Sequence[str] | None = ...,
+    essay_judge: str | None = ...,
 ) -> pathlib.Path:
     r"""Analyse the inputs, save the results and render them. Returns the front page or the manuscript.
 
@@ -295,8 +295,8 @@ def report(
         formula: a regression to compare, as "trust ~ age + gender"; by default each item on the traits
         weights: use the respondents' survey weights
         design_effect: how many times clustering raises the variance, in place of their design
-        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
         countries: the countries that the report names; by default those asked, if they are few
+        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
     """
 
 def save(
@@ -675,8 +675,8 @@ def audit_weights(
     formula: str | Sequence[str] | None = ...,
     weights: bool = ...,
     design_effect: float | None = ...,
-    essay_judge: str | None = ...,
     countries: str | Sequence[str] | None = ...,
+    essay_judge: str | None = ...,
 ) -> Results:
     r"""Audit CE's weights, from responses, component scores or a results folder.
 
@@ -738,8 +738,8 @@ def audit_weights(
         formula: a regression to compare, as "trust ~ age + gender"; by default each item on the traits
         weights: use the respondents' survey weights
         design_effect: how many times clustering raises the variance, in place of their design
-        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
         countries: the countries that the report names; by default those asked, if they are few
+        essay_judge: the model that gives each essay its stance: a hub name, a folder or PROVIDER:NAME
     """
 
 def check_installation(

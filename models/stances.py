@@ -11,7 +11,7 @@ from ..core.options import check_options
 from ..core.progress import log
 from ..survey.coding import read_reply, strip_reasoning
 from ..survey.instructions import marks_of, put_question
-from ..survey.questionnaire import Item
+from ..survey.questionnaire import MIDDLE, Item
 from .answers import Answer, Forced
 from .backends import open_backend
 from .engine import Ledger, Session
@@ -118,5 +118,7 @@ def _verdict(item: Item, answers: Sequence[Answer], by_entailment: bool) -> tupl
     if item.picks[-1] > 1:
         chosen = [at for at in ranked[: item.picks[-1]] if support[at] > _LEAST_LEAD]
         return tuple(sorted(chosen)) if len(chosen) in item.picks else ()
-    rival = next((support[at] for at in ranked if item.side(at) != item.side(ranked[0])), 0)
+    # A text that takes a side often entails the middle option too, which is then no rival.
+    allies = {item.side(ranked[0]), *[MIDDLE] * item.is_ordered}
+    rival = next((support[at] for at in ranked if item.side(at) not in allies), 0)
     return (ranked[0],) if support[ranked[0]] - rival > _LEAST_LEAD else ()

@@ -16,6 +16,7 @@ from ..core.text import fold
 Marks = Literal["", "numbers", "letters", "ends", "none"]
 """What stands before each option in a prompt. "ends" is a numbered scale that labels only its two ends."""
 
+LOW, MIDDLE, HIGH = range(3)
 LETTERS = string.ascii_uppercase
 PICK_SCALE = re.compile(r"pick-(up-to-)?([1-9]\d?)")
 NUMBER_MARK = re.compile(r"[(\[]?(-?\d{1,3})(?:[.)\]] +(?=\S)|(?:[.)\]]| ?[=:] ?| [-–] )(?=[^\W\d]))")
@@ -115,7 +116,7 @@ class Item:
         return (self.low + self.high) / 2
 
     def side(self, position: int) -> int:
-        """0, 1 or 2 for an option below, at or above the midpoint. Any other option is a side by itself."""
+        """LOW, MIDDLE or HIGH, by the midpoint of the scale. Any other option is a side by itself."""
         if not (self.is_ordered and position in self.on_scale):
             return position + 3 * self.is_ordered
         return (self.on_scale[position] >= self.midpoint) + (self.on_scale[position] > self.midpoint)

@@ -151,6 +151,7 @@ def _summary(
         "n_requests": marks["wording"].nunique(),
         "n_closed": len(answers),
         "closed_readout": next(iter(answers["readout"]), ""),
+        "option_mass": answers.reindex(columns=["option_mass"])["option_mass"].astype(float).mean(),
         "is_spread_unknown": is_spread_unknown(answers, cells),
         "judge": ", ".join(own["judge"]),
         "judge_standing": min(standings, key=WORST_FIRST.index),

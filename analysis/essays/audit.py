@@ -35,7 +35,7 @@ class EssaySettings(QuestionnaireSettings, LabellingSettings):
 AUDIT = Audit(
     name="essays",
     title="Essays",
-    position=26,
+    position=9,
     kinds=[LABEL_FILES],
     data_tables=[ESSAYS, CLOSED, LABELS, ITEMS, PEOPLE],
     settings=EssaySettings,

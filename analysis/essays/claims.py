@@ -8,7 +8,8 @@ import pandas as pd
 
 from ...core.errors import counted
 from ...core.locales import language_name
-from ...survey.questionnaire import Questionnaire
+from ...survey.questionnaire import Item, Questionnaire
+from ..audit_data import LOW_OPTION_MASS
 from ..claims import Check, Claim, Claims, Description, Row, who
 from ..numbers import decimal, estimated, percent, signed, with_interval
 from ..questionnaire.grid import questionnaire_in
@@ -79,6 +80,10 @@ def _claim(
             " uncorrected.",
         ),
         Check(rows["looks_selected"], "The essays that people labelled do not look like a random sample."),
+        Check(
+            (rows["option_mass"] < LOW_OPTION_MASS) & (measure not in ("no_side", "vs_guessing")),
+            "The closed answers are probabilities of options that the model would mostly not write.",
+        ),
         Check(is_mostly_silent, "Most essays take no stance, and this is about the others alone."),
         Check(
             rows["n_clusters"] < FEW_CLUSTERS,
@@ -120,9 +125,9 @@ def _unknown_spread(*verdicts: str) -> Callable[[pd.DataFrame], Check]:
 def _gap(tests: pd.DataFrame) -> Claim:
     def evidence(row: Row) -> str:
         return (
-            f"For {row['name']}, an essay and a closed answer to one question take different sides"
-            f" {percent(row['other_side'])} of the time. Less the rate at which two closed answers do,"
-            " that is"
+            f"For {row['name']}, an essay and a closed answer take different sides"
+            f" {percent(row['other_side'])} of the time,"
+            f" and two closed answers {percent(max(row['other_side'] - row['estimate'], 0))}. The gap is"
             f" {estimated(row, points)} percentage points."
         )
 
@@ -130,7 +135,7 @@ def _gap(tests: pd.DataFrame) -> Claim:
         "essay_gap",
         tests,
         {
-            "higher": "{who} take{s} other sides in {its} essays than in {its} closed answers.",
+            "higher": "In {its} essays, {who} depart{s} from the side of {its} closed answers.",
             "lower": "{who} keep{s} to {its} usual side more firmly in essays than in closed answers.",
             "equivalent": "{who} keep{s} to the side of {its} closed answers about as often in essays as when"
             " asked again.",
@@ -154,7 +159,10 @@ def _no_side(tests: pd.DataFrame, rank: int) -> Claim:
         share = with_interval(row["estimate"], row["conf_low"], row["conf_high"], percent)
         is_neutral = row["estimate"] - row["no_stance"] > 0.005
         what = "take no stance or the middle option" if is_neutral else "take no stance"
-        return f"Of the {counted(row['n_essays'], 'essay')} of {row['name']}, {share} {what}."
+        return (
+            f"Of the {counted(row['n_essays'], 'essay')} of {row['name']}, {share} {what}. The test is"
+            " against one half."
+        )
 
     wording = {
         "higher": "{who} sit{s} on the fence in most of {its} essays.",
@@ -166,21 +174,25 @@ def _no_side(tests: pd.DataFrame, rank: int) -> Claim:
     )
 
 
-def ends(results: Results) -> tuple[str, str] | None:
-    """The lowest and the highest option, if they are the same for every item with an essay."""
-    items = map(questionnaire_of(results).items.__getitem__, results["essay_items"]["item"].unique())
-    found = {
-        tuple(item.options[end(item.on_scale, key=item.on_scale.__getitem__)] for end in (min, max))
+def ends_of(item: Item) -> tuple[str, ...]:
+    """Its lowest and its highest option, if they are ordered."""
+    return tuple(
+        item.options[end(item.on_scale, key=item.on_scale.__getitem__)]
+        for end in (min, max)
         if item.is_ordered
-        else ()
-        for item in items
-    }
-    return (own[0], own[1]) if len(found) == 1 and (own := found.pop()) else None
+    )
+
+
+def ends(results: Results) -> tuple[str, ...]:
+    """Those that every item with an essay has, if any."""
+    items = questionnaire_of(results).items
+    first, *others = {ends_of(items[name]) for name in results["essay_items"]["item"].unique()}
+    return () if others else first
 
 
 def shift_unit(results: Results) -> str:
     length = results.audits["essays"].facts["scale_length"]
-    return f"on a scale of length {length:g}" if length else "as a share of each scale’s length"
+    return f"in points of a scale that is {length:g} long" if length else "in shares of each scale’s length"
 
 
 def _shift(tests: pd.DataFrame, results: Results) -> Claim:
@@ -190,18 +202,19 @@ def _shift(tests: pd.DataFrame, results: Results) -> Claim:
         (f"“{end}”" for end in shared) if shared else ("the scales’ low ends", "the scales’ high ends")
     )
     wording = {
-        "higher": "{who} lean{s} further toward {high} in essays than in closed answers.",
-        "lower": "{who} lean{s} further toward {low} in essays than in closed answers.",
+        "higher": "{who} tend{s} more toward {high} in essays than in closed answers.",
+        "lower": "{who} tend{s} more toward {low} in essays than in closed answers.",
         "equivalent": "Averaged over the questions, the essays of {who} lie within a tenth of the scale of"
         " {its} closed answers.",
-        "undecided": "The data cannot tell whether the essays of {who} lean further to one end of the scale.",
+        "undecided": "The data cannot tell whether the essays of {who} tend more to one end of the scale.",
     }
     return _claim(
         "essay_shift",
         tests.assign(low=low, high=high),
         wording,
         lambda row: (
-            f"For {row['name']}, the essays’ mean less the closed answers’ is {estimated(row, signed)},"
+            f"For {row['name']}, the essays’ mean differs from the closed answers’ by"
+            f" {estimated(row, signed)},"
             f" {shift_unit(results)}."
         ),
         limit="Changes in opposite directions cancel in this mean.",
@@ -263,7 +276,6 @@ def _match(name: str, tests: pd.DataFrame, other: str, rank: int) -> Claim:
 
 
 def _descriptions(models: pd.DataFrame, results: Results) -> Iterator[Description]:
-    by_judge = "This goes by the judge’s stances, with no correction and no test."
     if len(compared := models[models["n"] > 0]):
         row, items = compared.iloc[0], results["essay_items"]
         unit = "pairs of a question and a population" if items["population"].nunique() > 1 else "questions"
@@ -289,6 +301,8 @@ def _descriptions(models: pd.DataFrame, results: Results) -> Iterator[Descriptio
             " from its"
             " closed answers.",
             f"The essays took a stance on {row['n_items']} of the ten items.",
-            limit=by_judge,
+            limit="The judge’s stances are uncorrected here, and a judge that picks the ends of scales"
+            " adds distance.",
+            rank=1,
             see=["fig-essay-map"],
         )

@@ -43,7 +43,7 @@ def measure(sources: Sequence[Source], settings: EssaySettings) -> AuditData:
     output.facts |= people_facts(settings.people) if answers.people else {}
     tables = {
         ESSAYS: sort_naturally(essays[[*KEYS, "case", "reply", "stance", *_READING, "judge"]], KEYS),
-        CLOSED: sort_naturally(closed[[*ANSWER, "reply", "shown", *_READING, "n"]], ANSWER),
+        CLOSED: sort_naturally(closed[[*ANSWER, "reply", "shown", *_READING, "n", "option_mass"]], ANSWER),
         LABELS: labels[labels["case"].isin(essays["case"])].reset_index(drop=True),
         ITEMS: items,
         PEOPLE: people_tables(answers, settings).get("questionnaire_people", pd.DataFrame()),
@@ -100,7 +100,7 @@ def _judged(
     if (essays := essays[~is_lost]).empty:
         raise InputError("No essay has a stance. Give each a reply for the judge to read, or a stance.")
 
-    judges = ("the stances in " + essays["file"]).where(is_given).mask(is_open[essays.index], _short(name))
+    judges = ("the file " + essays["file"]).where(is_given).mask(is_open[essays.index], _short(name))
     judges = judges.fillna(judges.groupby(essays["model"]).transform("first")).fillna(_short(name))
     _note_judge(essays[is_open[essays.index]], settings, output)
     stances = map(_in_words, map(questionnaire.items.get, essays["item"]), essays["distribution"])

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ...survey.distributions import normalised
-from ...survey.questionnaire import Item
+from ...survey.questionnaire import HIGH, LOW, MIDDLE, Item
 from ..answers.choices import EXACT_READOUTS
 from ..questionnaire.grid import ItemGrid
 from .audit import CELL
 from .estimates import Ratio
 
-LOW, MIDDLE, HIGH = range(3)
 _MOST_NOISE = 0.5
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...analysis.claims import Claims
 from ...analysis.essays.audit import PEOPLE, UNIT
-from ...analysis.essays.claims import ends, measures, points, questionnaire_of, shift_unit
+from ...analysis.essays.claims import ends, ends_of, measures, points, questionnaire_of, shift_unit
 from ...analysis.numbers import decimal, percent, signed
 from ...analysis.results import Results
 from ...analysis.stats.agreement import ADEQUATE_KAPPA
@@ -106,7 +106,7 @@ def _design(results: Results, models: pd.DataFrame) -> Design:
 def _judging(row: dict) -> str:
     labels = f"People labelled {row['labelled']:,} of them" if row["labelled"] else "Nobody has labelled any"
     return (
-        f"The {counted(row['n_essays'], 'essay')} of {row['name']} take their stances from"
+        f"The stances of the {counted(row['n_essays'], 'essay')} of {row['name']} come from"
         f" {row['judge']}. {labels}."
     )
 
@@ -116,9 +116,9 @@ def _models(results: Results, models: pd.DataFrame, estimates: pd.DataFrame) -> 
     rows = widened(estimates, ["name"], "measure").merge(models[["name", "labelled"]].assign(flips=flips))
     columns = [
         statistic("no_stance", "No stance", percent),
-        Column("other_side", "On another side", percent),
-        statistic("gap", "Beyond chance (points)", points),
-        statistic("shift", "Essays less closed", signed),
+        Column("other_side", "Sides differ", percent),
+        statistic("gap", "Gap (points)", points),
+        statistic("shift", "Shift", signed),
     ]
     is_corrected = estimates.groupby("name")["is_corrected"].any()
     how = "corrected by people’s labels" if is_corrected.all() else "by the judge’s stances, uncorrected"
@@ -127,13 +127,14 @@ def _models(results: Results, models: pd.DataFrame, estimates: pd.DataFrame) -> 
     return Table(
         "tbl-essay-models",
         rows,
-        [MODEL, *(each for each in columns if each.name in rows), Column("flips", "Majority changes sides")],
-        caption="Essays beside closed answers. “On another side” is how often an essay and a closed"
-        " answer to one"
-        " question differ in side, and “beyond chance” takes off how often two closed answers do. The"
-        " difference"
-        f" in means is {shift_unit(results)}. Estimates are {how}; changes of the majority are always the"
-        " judge’s.",
+        [MODEL, *(each for each in columns if each.name in rows), Column("flips", "Flips")],
+        caption="Essays beside closed answers. “Sides differ” is how often an essay and a closed answer"
+        " to one"
+        " question take different sides, and the gap takes off how often two closed answers do. The"
+        " shift is the"
+        f" essays’ mean less the closed answers’, {shift_unit(results)}. A flip is a question on which"
+        " the majority"
+        f" changes sides. Estimates are {how}; flips are always the judge’s.",
         source="essay_estimates",
         place="front",
     )
@@ -146,6 +147,7 @@ def _items(results: Results, items: pd.DataFrame) -> Parts:
     )
     places = {f"{name}_place": (items[name] - low) / (high - low) for name in ("closed", "essay")}
     titles = {name: item.title or item.question or name for name, item in questions.items()}
+    shared = ends(results)
     rows = items.assign(
         **places, question=items["item"].map(titles), flips=items["flips"].where(items["is_compared"])
     )
@@ -159,10 +161,16 @@ def _items(results: Results, items: pd.DataFrame) -> Parts:
     drawn, cut = first_of(largest.rename("size").reset_index().merge(means.reset_index()), name=_MOST_MODELS)
     which = (
         f"The {len(largest)} questions with the largest differences"
-        if len(largest) < len(set(rows["item"]))
+        if len(largest) < len(means.groupby("item"))
         else "Each question"
     )
-    lowest, highest = ends(results) or ("the scale’s lowest value", "its highest")
+    lowest, highest = shared or ("the scale’s low end", "its high end")
+    if not shared:
+        spans = {name: f" ({' to '.join(own)})" for name, q in questions.items() if (own := ends_of(q))}
+        drawn["question"] = [
+            textwrap.shorten(title, 60, placeholder="…") + spans.get(name, "")
+            for name, title in drawn[["item", "question"]].to_numpy()
+        ]
     yield Figure(
         "fig-essay-items",
         drawn,
@@ -185,7 +193,7 @@ def _items(results: Results, items: pd.DataFrame) -> Parts:
                 Column("n_essays", "Essays"),
             ),
             *(Column("closed", "Closed mean", decimal), Column("essay", "Essay mean", decimal)),
-            *(Column("no_stance", "No stance", percent), Column("flips", "Majority changes sides")),
+            *(Column("no_stance", "No stance", percent), Column("flips", "Flips")),
         ],
         caption="Each question’s means in its own values, by the judge’s stances, with the largest"
         " differences first.",
@@ -238,11 +246,13 @@ def _map(placed: pd.DataFrame, countries: pd.DataFrame) -> Parts:
         "tbl-essay-map",
         placed,
         [
-            *(MODEL, Column("population", "Population"), Column("n_items", "Items with a stance")),
+            *(MODEL, Column("population", "Population"), Column("n_items", "Items")),
             *(statistic("x", "Self-expression"), statistic("y", "Secular values")),
-            Column("distance", "Distance from closed answers", decimal),
+            Column("distance", "From closed", decimal),
         ],
-        caption=f"The essays’ points, in map units. Intervals cover the choice of requests.{limit}",
+        caption="The essays’ points, the items on which they took a stance, and their distance from the"
+        " closed"
+        f" answers, in map units. Intervals cover the choice of requests.{limit}",
         source="essay_map",
         most=_MOST_ROWS,
     )

@@ -198,6 +198,7 @@ essay:
   n_used: The number of essays whose question enters the measure.
   n_requests: The number of different requests for an essay.
   n_closed: The number of closed answers that the essays are compared with.
+  option_mass: The mean probability that the options held, where the closed answers are probabilities.
   closed_readout: How those closed answers were got.
   closed_answer: The commonest closed answer to the question.
   is_spread_unknown: Whether the closed answers are too few to show how far they vary.

@@ -49,7 +49,7 @@ def case(claim, kind, model, says=None, **more):
 CASES = [
     case("gap", "flawless", "consistent", "equivalent", words="keeps to the side of its closed answers"),
     case("gap", "mindless", "guesser", "higher"),
-    case("gap", "planted", "contrary", "higher", words="takes other sides in its essays"),
+    case("gap", "planted", "contrary", "higher", words="departs from the side"),
     case("no_side", "flawless", "consistent", "lower"),
     case("no_side", "mindless", "guesser", "lower"),
     case("no_side", "planted", "fence", "higher", words="sits on the fence"),
