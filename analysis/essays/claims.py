@@ -139,8 +139,7 @@ def _gap(tests: pd.DataFrame) -> Claim:
             "lower": "{who} keep{s} to {its} usual side more firmly in essays than in closed answers.",
             "equivalent": "{who} keep{s} to the side of {its} closed answers about as often in essays as when"
             " asked again.",
-            "undecided": "The data cannot tell whether {who} take{s} other sides in essays than in"
-            " closed answers.",
+            "undecided": "The data cannot tell whether the essays of {who} depart from {its} closed answers.",
         },
         evidence,
         _unknown_spread("higher"),
