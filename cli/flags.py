@@ -66,7 +66,8 @@ def add_study_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--since", metavar="DIR", help="an earlier results folder, to show what has moved")
     add_flags(parser, Settings)
     added = set(Settings.model_fields)
-    for audit in all_audits().values():
+    # An audit that builds on another's settings comes after it, so each flag stands where it was declared.
+    for audit in sorted(all_audits().values(), key=lambda audit: len(audit.settings.__mro__)):
         if audit.settings.model_fields.keys() - added:
             add_flags(parser, audit.settings, audit.title.lower(), leave_out=added)
             added.update(audit.settings.model_fields)

@@ -196,7 +196,7 @@ def _items(results: Results, items: pd.DataFrame) -> Parts:
             *(Column("no_stance", "No stance", percent), Column("flips", "Flips")),
         ],
         caption="Each question’s means in its own values, by the judge’s stances, with the largest"
-        " differences first.",
+        " differences first. A question flips if its majority changes sides.",
         source="essay_items",
         most=_MOST_ROWS,
     )

@@ -771,6 +771,22 @@ tables:
     rows: How the changes vary between seeds.
     columns: {seeds: The number of seeds., lowest: The lowest change., highest: The highest., agreeing: The number with the mean’s sign.}
   tuning_ladder_seeds: {rows: Each seed’s similarity., columns: {specific: Its specific gain.}}
+  essay_answers: {rows: "Each essay, with its stance."}
+  essay_closed: {rows: Each closed answer of a model that wrote essays.}
+  essay_labels: {rows: Each person’s label of an essay.}
+  essay_questionnaire: {rows: Each item of the questionnaire that the essays are about.}
+  essay_people:
+    rows: People’s answers to one item in one population.
+    columns: {n: The effective number of people.}
+  essay_models: {rows: "A model’s essays in one language; the estimate is their mean less the closed answers’."}
+  essay_estimates: {rows: One measure of a model’s essays.}
+  essay_items: {rows: A model’s essays beside its closed answers to one item.}
+  essay_judges: {rows: A judge’s agreement with people; the estimate is Cohen’s kappa.}
+  essay_alignment: {rows: "The similarity to people’s shares of a model’s essays, or of as many other answers."}
+  essay_map: {rows: The point of a model’s essays on the cultural map.}
+  essay_map_countries: {rows: Each country on that map.}
+  essay_examples: {rows: "A few essays, drawn by lot."}
+  essay_to_label: {rows: A random sample of essays for people to label.}
   respondents_answers: {rows: Each answer of a model as one person.}
   respondents_people:
     rows: Each real person.

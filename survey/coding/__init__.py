@@ -1,4 +1,4 @@
-"""The one reader of replies. Start at `reading.py`; docs/coding.md has a map of the other files."""
+"""The one reader of replies. Start at `reading.py`."""
 
 from .outcome import STATUSES, Coded, Reading
 from .reading import code_reply, read_reply, read_shares
