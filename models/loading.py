@@ -33,6 +33,12 @@ class ModelFiles:
     def revision(self) -> str:
         return self.base.revision + (f" + {self.adapter.revision}" if self.adapter else "")
 
+    @property
+    def context_tokens(self) -> int | None:
+        config = json.loads((self.base.folder / "config.json").read_bytes())
+        config = config.get("text_config") or config
+        return config.get("max_position_embeddings") or config.get("n_positions") or config.get("max_seq_len")
+
     def known_as(self, recorded: str | None) -> "ModelFiles":
         """These files under their former revision, if work that is being resumed has recorded that."""
         if recorded in (None, self.revision) or not self.base.revision.startswith("sha256:"):

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import date, timedelta
@@ -89,9 +88,7 @@ class LocalBackend:
 
     @functools.cached_property
     def context_tokens(self) -> int | None:
-        config = json.loads((self.files.base.folder / "config.json").read_bytes())
-        config = config.get("text_config") or config
-        return config.get("max_position_embeddings") or config.get("n_positions") or config.get("max_seq_len")
+        return self.files.context_tokens
 
     @functools.cached_property
     def thinks(self) -> bool:

@@ -69,7 +69,7 @@ class Experiment(ABC, Generic[T]):
         loading.choose_prompt_format(self.files, self.tokenizer, options.prompt_format)
         is_thinker = thinks(self.tokenizer, options.format)
         self.format = replace(options.format, thinking=False) if is_thinker else options.format
-        self.longest = min(options.max_length, _context_length(self.files))
+        self.longest = min(options.max_length, self.files.context_tokens or options.max_length)
         self.passages = read_passages(options.ordinary_text, self.tokenizer, self.longest)
 
     @abstractmethod
@@ -271,12 +271,6 @@ def _on_this_device(options: T, begun_in: str | None) -> T:
     if dtype == "float16" and device == "cpu":
         raise InputError("Training in float16 needs a GPU. Use --dtype bfloat16 or float32.")
     return options.model_copy(update={"device": device, "dtype": dtype})
-
-
-def _context_length(files: loading.ModelFiles) -> int:
-    config = json.loads((files.base.folder / "config.json").read_bytes())
-    config = config.get("text_config") or config
-    return config.get("max_position_embeddings") or config.get("n_positions") or 2**31
 
 
 def free_memory() -> None:
