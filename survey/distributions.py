@@ -8,12 +8,30 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
+FEW_REPLIES = 50
+
 
 def normalised(weights: ArrayLike) -> np.ndarray:
     """The weights scaled to sum to 1."""
     array = np.asarray(weights, float)
     with np.errstate(invalid="ignore", divide="ignore"):
         return array / array.sum(axis=-1, keepdims=True)
+
+
+def replies_behind(shares: np.ndarray, most: int) -> float:
+    """How many replies, up to `most`, these rows of shares look counted from; infinite if they do not.
+
+    Counted shares are whole parts of one number, as 0.2 and 0.8 are, but for rounding to two places.
+    """
+    sizes = np.arange(2, most + 1)[:, None]
+    scaled = sizes[:, None] * shares[:: len(shares) // 200 + 1]
+    misses = np.abs(scaled - scaled.round()).max(axis=2)
+    if (fits_most := (misses < np.minimum(0.0051 * sizes, 0.04)).mean(axis=1) > 0.9).any():
+        return float(sizes[fits_most.argmax(), 0])
+    # Lost replies leave each row its own number. One of many fits more easily by chance, so this is stricter.
+    fits = (misses < 6e-4 * sizes) & (sizes <= FEW_REPLIES)
+    is_counted = fits.any(axis=0)
+    return float(np.median(sizes[fits.argmax(axis=0)[is_counted]])) if is_counted.mean() > 0.8 else np.inf
 
 
 def similarity(p: ArrayLike, q: ArrayLike, base: float = 2) -> np.ndarray:

@@ -9,15 +9,20 @@ import numpy as np
 import pandas as pd
 
 from ...survey.answer_cells import JOINT
-from ...survey.distributions import normalised, similarity, total_variation, wasserstein
+from ...survey.distributions import (
+    FEW_REPLIES,
+    normalised,
+    replies_behind,
+    similarity,
+    total_variation,
+    wasserstein,
+)
 from ..answers.choices import EXACT_READOUTS
 from .grid import POOLED, ItemGrid, Layout, pooled
 
 METRICS = ["similarity", "total_variation", "wasserstein"]
 FEWEST_PEOPLE = 30
 """Where the number of people is unknown, a finding must also hold if they were this few."""
-
-_MOST_COUNTED = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,7 +205,9 @@ def predictions(answers: pd.DataFrame, conditions: list[str], cells: Cells) -> l
                 is_n_unknown = _were_sampled(answers.iloc[rows_of[names]])
             else:
                 is_exact = is_even or readouts[rows_of[names][0]] in EXACT_READOUTS
-                is_n_unknown = not is_exact and _look_counted(shares, np.flatnonzero(np.isinf(draws)), cells)
+                whole = np.flatnonzero(np.isinf(draws))
+                some = cells.padded(shares, whole[:: len(whole) // 50 + 1])
+                is_n_unknown = not is_exact and len(some) > 0 and replies_behind(some, FEW_REPLIES) < np.inf
             named = dict(zip(labels, names, strict=True))
             found.append(Prediction(named, shares, draws, scores, is_choice, is_n_unknown))
     return found
@@ -220,14 +227,6 @@ def _are_choices(answers: pd.DataFrame, draws: pd.Series) -> bool:
         return False
     distinct = answers.groupby([*POOLED, "population", "item"])["distribution"].nunique()
     return bool((distinct == 1).mean() > 0.9)
-
-
-def _look_counted(shares: np.ndarray, rows: np.ndarray, cells: Cells) -> bool:
-    """Whether the shares in most of these cells are whole parts of one small number, as 0.2 and 0.8 are."""
-    sizes = np.arange(2, _MOST_COUNTED + 1)[:, None, None]
-    scaled = sizes * cells.padded(shares, rows[:: len(rows) // 50 + 1])
-    is_counted = (np.abs(scaled - scaled.round()) < sizes * 6e-4).all(axis=2).any(axis=0)
-    return len(rows) > 0 and bool(is_counted.mean() > 0.8)
 
 
 def stacked(parts: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]]) -> pd.DataFrame:

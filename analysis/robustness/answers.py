@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ...survey.distributions import replies_behind
 from ...survey.questionnaire import Item
 from ...survey.questionnaire_files import bundled
 from ..answers import USUAL
@@ -53,15 +54,11 @@ class ModelAnswers:
     def sizes(self) -> np.ndarray:
         """The replies behind each answer, which are infinitely many for a distribution given whole.
 
-        Shares without `n` that are whole parts of one small number, as 0.2 and 0.8 are, count as that many.
+        Shares without `n` count as the replies that they look counted from.
         """
         sizes = np.where(self.rows["single"], 1, self.rows.reindex(columns=["n"])["n"].astype(float))
         if (is_unknown := np.isnan(sizes) & ~self.rows["readout"].isin(EXACT_READOUTS).to_numpy()).any():
-            some = self.shares[is_unknown][:: is_unknown.sum() // 200 + 1]
-            fits = (
-                n for n in range(2, 101) if (abs(n * some - (n * some).round()) < 0.04).all(1).mean() > 0.9
-            )
-            sizes[is_unknown] = next(fits, np.inf)
+            sizes[is_unknown] = replies_behind(self.shares[is_unknown], 100)
         return np.where(np.isnan(sizes), np.inf, sizes)
 
     @cached_property

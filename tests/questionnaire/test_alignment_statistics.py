@@ -10,6 +10,7 @@ from scipy.spatial.distance import jensenshannon
 
 from culturestat.analysis.questionnaire import baselines, grid
 from culturestat.analysis.stats import gaps as gap_statistics
+from culturestat.survey.distributions import replies_behind
 
 ITEMS, POPULATIONS = 36, 8
 RNG = np.random.default_rng(0)
@@ -236,3 +237,15 @@ def test_items_with_different_numbers_of_options_are_each_scored_on_their_own(tm
 )
 def test_the_findings_say_what_is_true_of_each_model(results, claim, model, verdict):
     assert row(results, "findings", claim=claim, model=f"{model} model")["verdict"] == verdict
+
+
+def test_shares_betray_the_number_of_replies_that_they_were_counted_from():
+    rng = np.random.default_rng(1)
+    exact = rng.dirichlet([2, 2, 2, 2], 100)
+    sevenths, uneven = (
+        rng.multinomial(n, exact) / n[:, None] for n in (np.full(100, 7), rng.integers(17, 21, 100))
+    )
+    assert replies_behind(sevenths.round(2), 50) == 7
+    assert 10 <= replies_behind(uneven, 50) <= 20
+    assert replies_behind(exact, 100) == np.inf
+    assert replies_behind(rng.dirichlet([990, 10], 100), 50) == np.inf
