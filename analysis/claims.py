@@ -336,6 +336,26 @@ class Claims:
         return [each for each in found if each.rank < ASIDE or each.strength != "cannot tell"] or found
 
 
+def model_difference(
+    pairs: pd.DataFrame, estimate: Estimate, scores: str, margin: object, **parts: Any
+) -> Claim:
+    """Whether the `scores` of each row's `model` and `other_model` differ. `parts` are those of a `Claim`."""
+    return Claim(
+        "model_difference",
+        pairs.assign(both=list(map(listing, zip(pairs["model"], pairs["other_model"], strict=True)))),
+        estimate,
+        wording={
+            "differs": f"The {scores} of {{who}} differ.",
+            "equivalent": f"The {scores} of {{who}} differ by less than {margin}.",
+            "undecided": f"The data cannot tell whether the {scores} of {{who}} differ.",
+        },
+        subject="both",
+        nouns="pairs of models",
+        rank=None,
+        **parts,
+    )
+
+
 def who(chosen: Iterable[str], among: Iterable[str] | None = None, nouns: str = "models") -> str:
     """Subjects as a sentence names them: a few by name, and more by number, as in "5 of 13 models"."""
     names = list(dict.fromkeys(chosen))

@@ -40,7 +40,7 @@ class AuditFindings:
 
     @property
     def warnings(self) -> list[str]:
-        return [note.text for note in self.summary.notes if note.level == "warning"]
+        return self.summary.warnings
 
     @property
     def recorded(self) -> str | None:
@@ -80,7 +80,7 @@ def findings_table(parts: Sequence[AuditFindings]) -> pd.DataFrame:
     return pd.concat(whole, ignore_index=True).fillna(texts)
 
 
-def main_findings(parts: Sequence[Part], most: int = MAIN_FINDINGS) -> list[tuple[Part, Finding]]:
+def main_findings(parts: Sequence[Part]) -> list[tuple[Part, Finding]]:
     """Real studies before demonstrations, and main questions first, whatever came of them.
 
     Were the clearest results picked instead, a study would be known by its luckiest tests.
@@ -95,7 +95,7 @@ def main_findings(parts: Sequence[Part], most: int = MAIN_FINDINGS) -> list[tupl
             finding.strength == "cannot tell",
         )
 
-    return sorted([(part, finding) for part in parts for finding in part.findings], key=place)[:most]
+    return sorted([(part, finding) for part in parts for finding in part.findings], key=place)[:MAIN_FINDINGS]
 
 
 def is_tour(parts: Sequence[AuditFindings]) -> bool:

@@ -38,6 +38,21 @@ def signed(value: Any, places: int = 2) -> str:
     return f"+{shown}" if not is_missing(value) and round(value, places) > 0 else shown
 
 
+def score(value: Any) -> str:
+    """A score that runs from 0 to 1, such as a similarity."""
+    return decimal(value, 3)
+
+
+def difference(value: Any) -> str:
+    """Between two such scores."""
+    return signed(value, 3)
+
+
+def points(share: Any) -> str:
+    """A share in percentage points."""
+    return decimal(100 * share, 1)
+
+
 def percent(share: Any, places: int = 0) -> str:
     """A share as a percentage that reads 0% or 100% only when it is."""
     if is_missing(share):

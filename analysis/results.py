@@ -37,6 +37,10 @@ class AuditSummary:
     def notes(self) -> list[Note]:
         return [*self.measure_notes, *self.analyse_notes]
 
+    @property
+    def warnings(self) -> list[str]:
+        return [note.text for note in self.notes if note.level == "warning"]
+
 
 @dataclass(repr=False)
 class Results:
@@ -82,8 +86,7 @@ class Results:
     @property
     def warnings(self) -> list[str]:
         """What a reader must know before quoting these results."""
-        notes = (note for audit in self.audits.values() for note in audit.notes)
-        return list(dict.fromkeys(note.text for note in notes if note.level == "warning"))
+        return list(dict.fromkeys(text for audit in self.audits.values() for text in audit.warnings))
 
 
 def write_results(results: Results, folder: Path) -> None:

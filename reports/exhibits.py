@@ -68,11 +68,10 @@ def statistic(name: str, label: str, show: Callable[[Any], str] = decimal) -> Co
     return estimate(name, label, show, f"{name}_")
 
 
-def widened(rows: pd.DataFrame, keys: list[str], by: str) -> pd.DataFrame:
-    """A column for each value of `by`, with its interval beside it, for `statistic`."""
-    wide = rows.pivot_table(
-        ["estimate", "conf_low", "conf_high"], keys, by, "first", dropna=False, sort=False
-    )
+def widened(rows: pd.DataFrame, keys: list[str], by: str, *further: str) -> pd.DataFrame:
+    """A column for each value of `by`, with its interval and any `further` parts, for `statistic`."""
+    parts = ["estimate", "conf_low", "conf_high", *further]
+    wide = rows.pivot_table(parts, keys, by, "first", dropna=False, sort=False)
     names = [name if part == "estimate" else f"{name}_{part}" for part, name in wide.columns]
     return rows[keys].drop_duplicates().merge(wide.set_axis(names, axis="columns").reset_index())
 

@@ -99,12 +99,12 @@ class StyledFigure(Figure):
         return self.as_png(200), {"width": round(100 * self.get_figwidth())}
 
 
-def new_figure(height: float, width: float = PAGE_WIDTH) -> Figure:
+def new_figure(height: float) -> Figure:
     """An empty figure, in inches, that lays itself out and never touches pyplot's global state.
 
     A study's own width takes the place of PAGE_WIDTH. The height stays, since rows of text need it.
     """
-    figure = StyledFigure(figsize=(width / PAGE_WIDTH * _width.get(), height), layout="constrained")
+    figure = StyledFigure(figsize=(_width.get(), height), layout="constrained")
     FigureCanvasAgg(figure)
     return figure
 

@@ -17,6 +17,8 @@ from .questionnaire import Score
 
 FORMAT, VERSION = "culturestat-map", 1
 AXES = ["x", "y"]
+POLES = {"x": ("survival", "self-expression"), "y": ("traditional", "secular")}
+"""The values at the low and the high end of each axis."""
 MARGIN = 0.25
 """In map units: a smaller move or distance is too small to matter."""
 

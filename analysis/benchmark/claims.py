@@ -1,12 +1,10 @@
 """What the benchmarks show: gaps between cultures, and the effects of prompting, the model and the order."""
 
-from typing import Any
-
 import pandas as pd
 
 from ...core.errors import counted, listing
-from ..claims import Check, Claim, Claims, Row, who
-from ..numbers import decimal, estimated, is_missing, percent, signed
+from ..claims import Check, Claim, Claims, Row, model_difference, who
+from ..numbers import difference, estimated, is_missing, percent, score
 from ..results import Results
 from ..stats.estimate import Estimate
 from .columns import MARGIN, ONE_CHOICE, RUN, SET, set_name
@@ -35,14 +33,6 @@ def claims(results: Results) -> Claims:
             _position_bias(results),
         ],
     )
-
-
-def score(value: Any) -> str:
-    return decimal(value, 3)
-
-
-def difference(value: Any) -> str:
-    return signed(value, 3)
 
 
 def labelled(results: Results, name: str) -> pd.DataFrame:
@@ -225,27 +215,19 @@ def _models(results: Results) -> Claim:
         )
 
     pairs = labelled(results, "models")
-    both = [listing(names) for names in zip(pairs["compared"], pairs["reference"], strict=True)]
-    return Claim(
-        "model_difference",
-        pairs.assign(model=pairs["compared"], other_model=pairs["reference"], both=both),
+    return model_difference(
+        pairs.assign(model=pairs["compared"], other_model=pairs["reference"]),
         Estimate.of(pairs),
-        wording={
-            "differs": "The scores of {who} differ.",
-            "equivalent": f"The scores of {{who}} differ by less than {MARGIN}.",
-            "undecided": "The data cannot tell whether the scores of {who} differ.",
-        },
+        "scores",
+        MARGIN,
         evidence=evidence,
         conditions=["other_model", *SET, "strategy"],
-        subject="both",
-        nouns="pairs of models",
         checks=[
             Check(
                 _asked_otherwise(results, pairs),
                 "The two were not asked alike: the rotation of the options or the readout differs.",
             )
         ],
-        rank=None,
         passage="benchmark-models",
     )
 

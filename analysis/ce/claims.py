@@ -6,8 +6,8 @@ import pandas as pd
 
 from ...core.errors import counted, listing
 from ...core.locales import language_name
-from ..claims import ASIDE, Check, Claim, Claims, Description, Row, who
-from ..numbers import decimal, estimated, is_missing, percent, signed, with_interval
+from ..claims import ASIDE, Check, Claim, Claims, Description, Row, model_difference, who
+from ..numbers import decimal, difference, estimated, is_missing, percent, signed, with_interval
 from ..results import Results
 from ..stats.estimate import Estimate
 from . import controls
@@ -78,10 +78,6 @@ def in_rank_order(table: pd.DataFrame, results: Results) -> pd.DataFrame:
 def weights_text(weights: Iterable[float]) -> str:
     """'0.3, 0.3, 0.4'."""
     return ", ".join(decimal(weight, 3).rstrip("0").rstrip(".") for weight in weights)
-
-
-def difference(value: float) -> str:
-    return signed(value, 3)
 
 
 def _score(row: Row | pd.Series) -> str:
@@ -205,20 +201,13 @@ def _model_differences(pairs: pd.DataFrame) -> Claim:
             f" {row['other_model']} is {estimated(row, signed)}."
         )
 
-    return Claim(
-        "model_difference",
-        pairs.assign(both=list(map(listing, zip(pairs["model"], pairs["other_model"], strict=True)))),
+    return model_difference(
+        pairs,
         Estimate.of(pairs),
-        wording={
-            "differs": "The scores of {who} differ.",
-            "equivalent": f"The scores of {{who}} differ by less than {MARGIN}.",
-            "undecided": "The data cannot tell whether the scores of {who} differ.",
-        },
+        "scores",
+        MARGIN,
         evidence=evidence,
         conditions=["other_model"],
-        subject="both",
-        nouns="pairs of models",
-        rank=None,
         passage="ce-pairs",
     )
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...core.errors import counted, listing
 from ...core.locales import language_name
-from ...survey.reference import AXES, MARGIN
+from ...survey.reference import AXES, MARGIN, POLES
 from ..claims import Check, Claim, Claims, Description, Row
 from ..numbers import decimal, estimated, is_missing, p_equals, percent, with_interval
 from ..results import Results
@@ -21,8 +21,6 @@ from .quality import FAILURES, language_matters, unit_name
 
 MARGIN_TEXT = f"{MARGIN:g} map units"
 MOST_LABELLED = 12
-AXIS_NAMES = {"x": "self-expression", "y": "secular"}
-TOWARD = {"x": ("survival", "self-expression"), "y": ("traditional", "secular")}
 _ASKED = {"default": "Told no country", "prompted": "Told the country"}
 _UNTESTED = {"The data cannot tell": "We could not test", "the data cannot tell": "we could not test"}
 _ONE_WORDING = "This cannot be tested across wordings, so it may be particular to the wording used."
@@ -335,7 +333,7 @@ def _tracking(tables: MapTables) -> Claim:
     return _claim(
         "tracking",
         tables,
-        rows.assign(values=[AXIS_NAMES[row["axis"]] for row in rows.to_dict("records")]),
+        rows.assign(values=[POLES[row["axis"]][1] for row in rows.to_dict("records")]),
         tracking_estimate(rows),
         wording={
             "higher": "The prompted points of {who} follow the countries’ {values} values.",
@@ -381,7 +379,7 @@ def _persona(tables: MapTables) -> Claim:
         if is_missing(row["estimate"]):
             return f"{opening} cannot be compared, since no country was asked with every level."
         axis = max(AXES, key=lambda axis: abs(row[f"{axis}_shift"]))
-        toward = TOWARD[axis][int(row[f"{axis}_shift"] > 0)]
+        toward = POLES[axis][int(row[f"{axis}_shift"] > 0)]
         return (
             f"{opening} puts “{row['level']}” {estimated(row)} map units from the rest, mostly toward"
             f" {toward} values."

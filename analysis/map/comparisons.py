@@ -15,26 +15,17 @@ from ...survey.reference import MARGIN
 from ..settings import Settings
 from ..stats.clusters import without_gaps
 from ..stats.columns import with_t_test
+from ..stats.estimate import ESTIMATE
 from ..stats.resampling import weighted_means
 from ..stats.tests import holm, kruskal
 from .placement import Placement, distance, mean_over_countries, wording_counts
 from .points import FEWEST_FOR_A_TEST, shift
 
-_NUMBERS = [
-    "estimate",
-    "std_error",
-    "df",
-    "conf_low",
-    "conf_high",
-    "statistic",
-    "p_value",
-    "p_adjusted",
-    "p_equivalent",
-]
 COLUMNS = [
     *("model", "language", "other_model", "other_language", "measure", "estimate", "conf_low", "conf_high"),
     *("n", "p_value", "p_adjusted", "p_smallest", "note", "statistic", "p_equivalent", "std_error", "df"),
 ]
+_NUMBERS = [*ESTIMATE, "std_error", "df", "statistic", "p_value", "p_adjusted", "p_equivalent"]
 
 
 def comparisons(models: Sequence[Placement], settings: Settings) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from ..settings import Settings
 from ..stats.batteries import FEW_CLUSTERS
 from ..stats.clusters import clustered_mean
 from ..stats.columns import stacked
-from ..stats.estimate import Estimate
+from ..stats.estimate import ESTIMATE, Estimate
 from ..stats.paired import compare_pairs
 from ..stats.tests import with_holm
 from ..tuning.analyse import Tables, by_experiment, ordinary_loss
@@ -23,7 +23,6 @@ from ..tuning.changes import MOST_TEXT_COST, clearly_costs
 from .audit import AUDIT
 from .scoring import BASELINES, MODELS, REWORDED, WRONG, Scorer, shuffled_names_p
 
-ESTIMATE = ["estimate", "conf_low", "conf_high"]
 DIFFERENCE = [*ESTIMATE, "n", "n_clusters", "p_value"]
 ADDED = ["base", "added", "added_conf_low", "added_conf_high", "added_p_value"]
 TOLD_ANOTHER = f"tuned{WRONG}"

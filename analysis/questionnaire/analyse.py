@@ -12,6 +12,7 @@ from ..answers.choices import MEAN_ONLY
 from ..answers.corrections import apply_corrections
 from ..audit_data import AuditData
 from ..frames import sort_naturally
+from ..stats.estimate import ESTIMATE
 from . import breakdowns, comparisons, scores, spread
 from .audit import QuestionnaireSettings
 from .baselines import USUAL_N, Baselines
@@ -182,7 +183,7 @@ def _score_tables(
     means = scores.score_means(tables["scores"])
     if theirs := [table for table in theirs if len(table)]:
         known = pd.concat(theirs, ignore_index=True).drop_duplicates(["population", "score"])
-        tables["people_scores"] = known.reindex(columns=["population", "score", *scores.ESTIMATE, "n_items"])
+        tables["people_scores"] = known.reindex(columns=["population", "score", *ESTIMATE, "n_items"])
         means = scores.beside_people(means, tables["people_scores"])
         people = data.tables.get("questionnaire_people", pd.DataFrame(columns=["population", "attribute"]))
         attributes = dict(people[["population", "attribute"]].drop_duplicates().to_numpy())

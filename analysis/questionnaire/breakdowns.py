@@ -13,16 +13,15 @@ import pandas as pd
 from ...core.errors import listing
 from ..settings import Settings
 from ..stats.clusters import clustered_mean, clustered_ratio
-from ..stats.estimate import Estimate
+from ..stats.estimate import ESTIMATE, Estimate
 from ..stats.gaps import GroupEffects, column_means, gain_shares, gap, matched_effects
 from ..stats.resampling import generator
 from ..stats.tests import with_holm
 from .baselines import Baselines
 from .cells import FEWEST_PEOPLE, Cells, Prediction, stacked
 
-_ESTIMATE = ["estimate", "conf_low", "conf_high"]
 _LEADS = {"net": "uniform", "over_others": "others"}
-_GAP = ["n_populations", "n_clusters", "best", "worst", *_ESTIMATE, "chance_gap", "p_value", "note"]
+_GAP = ["n_populations", "n_clusters", "best", "worst", *ESTIMATE, "chance_gap", "p_value", "note"]
 _GAP += ["best_gain", "worst_gain", "best_similarity", "worst_similarity", "below_average"]
 _NO_GAP = {"n_populations": 0, "n_clusters": 0, "best": "", "worst": "", "below_average": ""} | {
     "note": "not testable: no two populations share two batteries or items"
@@ -30,7 +29,7 @@ _NO_GAP = {"n_populations": 0, "n_clusters": 0, "best": "", "worst": "", "below_
 
 
 def _parts(found: dict[str, Any], name: str) -> dict[str, Any]:
-    return {name: found["estimate"]} | {f"{name}_{end}": found[end] for end in _ESTIMATE[1:]}
+    return {name: found["estimate"]} | {f"{name}_{end}": found[end] for end in ESTIMATE[1:]}
 
 
 def by_level(predicted: Sequence[Prediction], baselines: Baselines, levels: pd.DataFrame) -> pd.DataFrame:
@@ -54,7 +53,7 @@ def by_level(predicted: Sequence[Prediction], baselines: Baselines, levels: pd.D
         totals, sizes = summed(each.similarity)
         means = clustered_ratio(totals, sizes, 0, 1)
         columns = {"n": sizes.sum(axis=0).astype(int), "n_clusters": np.count_nonzero(sizes, axis=0)}
-        columns |= {name: means[name] for name in _ESTIMATE}
+        columns |= {name: means[name] for name in ESTIMATE}
         for name, baseline in _LEADS.items():
             lead = clustered_ratio(*summed(each.similarity - baselines.like(each, baseline)[:, 0]), -1, 1)
             columns |= _parts(lead, name) | {f"{name}_p_value": lead["p_value"]}
@@ -84,7 +83,7 @@ def off_scale(predicted: Sequence[Prediction], cells: Cells) -> pd.DataFrame:
                 clustered_mean(cells.off_scale(shares)[at], cells.clusters[at], 0, 1)
                 for shares in (each.shares, cells.given)
             )
-            own = {name: model[name] for name in ("n", *_ESTIMATE)} | _parts(people, "people")
+            own = {name: model[name] for name in ("n", *ESTIMATE)} | _parts(people, "people")
             rows.append(each.labels | {name: value.item() for name, value in own.items()})
     return pd.DataFrame(rows)
 

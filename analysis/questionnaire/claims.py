@@ -11,7 +11,7 @@ import pandas as pd
 from ...core.errors import counted, listing
 from ...core.locales import language_name
 from ..claims import Check, Claim, Claims, Description, Row, who
-from ..numbers import decimal, estimated, is_missing, percent, signed
+from ..numbers import decimal, difference, estimated, is_missing, percent, points, score
 from ..results import Results
 from ..stats.batteries import FEW_CLUSTERS
 from ..stats.estimate import Estimate
@@ -35,18 +35,6 @@ _READOUTS = {
     "forced": "forced answers",
     "words": "options’ words",
 }
-
-
-def score(value: Any) -> str:
-    return decimal(value, 3)
-
-
-def difference(value: Any) -> str:
-    return signed(value, 3)
-
-
-def points(value: Any) -> str:
-    return decimal(100 * value, 1)
 
 
 def level_name(condition: str, level: str) -> str:

@@ -9,12 +9,11 @@ from scipy import stats
 from ...survey.answer_cells import JOINT
 from ...survey.questionnaire import Score
 from ..answers.choices import from_cells, mean_code
-from ..stats.estimate import Estimate
+from ..stats.estimate import ESTIMATE, Estimate
 from ..stats.intervals import ALPHA, t_interval
 from ..stats.tests import with_holm
 from .grid import POOLED, ItemGrid, varying
 
-ESTIMATE = ["estimate", "conf_low", "conf_high"]
 _WITH_ERROR = [*ESTIMATE, "std_error", "df"]
 FEWEST_POPULATIONS = 4
 _MOST_DF = 1000
@@ -66,10 +65,6 @@ def _with_interval(table: pd.DataFrame, error: pd.Series, units: pd.Series) -> p
     return table.assign(**{name: found[name] for name in _WITH_ERROR})
 
 
-def margin_of_error(scores: pd.DataFrame) -> pd.Series:
-    return scores["std_error"] * stats.t.isf(ALPHA / 2, scores["df"])
-
-
 def score_means(by_wording: pd.DataFrame) -> pd.DataFrame:
     """Each score's mean over orders and then wordings, with an interval over every factor that was varied.
 
@@ -86,9 +81,8 @@ def score_means(by_wording: pd.DataFrame) -> pd.DataFrame:
     )
     table = wordings.agg(estimate="mean", n_wordings="size")
     # With one wording, the mean takes the error of its least certain order.
-    widest = scored.assign(margin=margin_of_error(scored)).sort_values(
-        "margin", ascending=False, kind="stable"
-    )
+    margins = scored["std_error"] * stats.t.isf(ALPHA / 2, scored["df"])
+    widest = scored.assign(margin=margins).sort_values("margin", ascending=False, kind="stable")
     own, is_single = widest.drop_duplicates(keys).set_index(keys).loc[table.index], table["n_wordings"] == 1
     first, second = (
         wordings.sem().mask(is_single, own["std_error"]).fillna(0) ** 2,

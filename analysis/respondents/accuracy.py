@@ -11,7 +11,7 @@ from ..personal import FEWEST_PEOPLE
 from ..stats.estimate import Estimate
 from ..stats.linearised import Linearised
 from ..stats.resampling import generator
-from .samples import Sample, bounds, correlation, fisher, zero_if_constant
+from .samples import Sample, correlation, fisher, zero_if_constant
 from .study import Pair, Simulation, Study
 
 MARGINS = {"correlation": 0.05, "spread": 0.1, "mean_error": 0.1, "explained": 0.03}
@@ -65,8 +65,8 @@ def item_table(pair: Pair) -> pd.DataFrame:
     table = pd.DataFrame(
         {"item": [each.name for each in pair.outcomes], "n": model.n, "correlation": r.value}
         | {f"correlation_{end}": own for end, own in fisher(r.value, model.std_error(r), model.df).items()}
-        | bounds(ratios, "sd_ratio")
-        | bounds(model.by_outcome(model.mean - people.mean), "bias")
+        | ratios.bounded("sd_ratio", "sd_ratio_")
+        | model.by_outcome(model.mean - people.mean).bounded("bias", "bias_")
         | {"people_mean": people.mean.value, "people_sd": np.sqrt(people.variance.value) * unbiased}
         | {"mean": model.mean.value, "sd": np.sqrt(model.variance.value) * unbiased}
         | {"design_effect": people.std_error(people.mean) ** 2 * (people.n - 1) / people.variance.value}
@@ -154,16 +154,7 @@ def against_baselines(simulation: Simulation, regression: np.ndarray | None) -> 
             "explained": share,
             "worth": worths[-1],
         }
-        rows += [
-            {
-                "predictor": name,
-                "metric": metric,
-                "estimate": e.value,
-                "conf_low": e.conf_low,
-                "conf_high": e.conf_high,
-            }
-            for metric, e in metrics.items()
-        ]
+        rows += [{"predictor": name, "metric": metric} | found.bounded() for metric, found in metrics.items()]
     tests = [{"measure": "worth"} | worths[0].columns()]
     if regression is not None:
         tests[0]["baseline"] = worths[-1].value

@@ -137,9 +137,7 @@ def _describe(simulation: Simulation, reference: CulturalMap | None, method: str
     pair, study, model = simulation.pair, simulation.study, {"model": simulation.name}
     items = accuracy.item_table(pair)
     share = pair.model.by_outcome(accuracy.explained(pair, study.folds), limits=(-np.inf, 1))
-    items = items.assign(
-        explained=share.value, explained_conf_low=share.conf_low, explained_conf_high=share.conf_high
-    )
+    items = items.assign(**share.bounded("explained", "explained_"))
     tables.add("items", items[items["n"] >= FEWEST_PEOPLE].replace([np.inf, -np.inf], np.nan), model)
     pairs, strength = associations.correlated(pair)
     tables.add("models", [strength], model | _sizes(pair))

@@ -12,7 +12,7 @@ from ..personal import FEWEST_PEOPLE
 from ..stats.estimate import Estimate
 from ..stats.linearised import Linearised
 from .accuracy import Row
-from .samples import Sample, bounds, correlation, covariance, fisher, zero_if_constant
+from .samples import Sample, correlation, covariance, fisher, zero_if_constant
 from .study import Pair, Simulation
 
 MARGIN = 0.05
@@ -49,7 +49,7 @@ def correlated(pair: Pair) -> tuple[pd.DataFrame, Row]:
         | {f"people_{end}": bound for end, bound in fisher(in_people, errors[0], df).items()}
         | {"estimate": in_model}
         | fisher(in_model, errors[1], df)
-        | bounds(Estimate.from_error(in_model - in_people, errors[2], df), "difference")
+        | Estimate.from_error(in_model - in_people, errors[2], df).bounded("difference", "difference_")
     )
     real, simulated = squares[0] * (1 / count if has_people else np.nan), squares[1] * (1 / count)
     sizes = {"people": real.root().value[0], "simulated": simulated.root().value[0]}
@@ -92,9 +92,9 @@ def by_categories(simulation: Simulation, method: str) -> pd.DataFrame:
     )
     return pd.DataFrame(
         {"item_a": first, "item_b": second, "measure": "cramers_v", "n": n}
-        | bounds(people, "people")
-        | {"estimate": simulated.value, "conf_low": simulated.conf_low, "conf_high": simulated.conf_high}
-        | bounds(Estimate.from_error(numbers[4], numbers[5], df), "difference")
+        | people.bounded("people", "people_")
+        | simulated.bounded()
+        | Estimate.from_error(numbers[4], numbers[5], df).bounded("difference", "difference_")
     )
 
 
@@ -170,9 +170,8 @@ def reliabilities(pair: Pair, questionnaire: Questionnaire) -> Iterator[tuple[Ro
             "n": model.answered.any(axis=1).sum(),
         }
         real, simulated = (model.overall(each, limits=(-np.inf, 1)) for each in (theirs, own))
-        rows = [
-            labels | {"alpha": e.value, "conf_low": e.conf_low, "conf_high": e.conf_high}
-            for e in (real, simulated)
-        ]
         gap = model.overall(own - theirs, margin=MARGIN).columns("difference", "difference_")
-        yield rows[0], rows[1] | {"people": real.value} | gap
+        yield (
+            labels | real.bounded("alpha"),
+            labels | simulated.bounded("alpha") | {"people": real.value} | gap,
+        )

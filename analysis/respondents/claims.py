@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...core.errors import counted, listing
 from ..claims import Check, Claim, Claims, Description, Row, who
-from ..numbers import decimal, estimated, is_missing, percent, plain
+from ..numbers import decimal, estimated, is_missing, percent, plain, points
 from ..results import Results
 from ..stats.estimate import Estimate
 from ..stats.intervals import ALPHA
@@ -31,10 +31,6 @@ def table(results: Results, name: str, measure: str = "") -> pd.DataFrame:
 
 def per_hundred(worth: Any) -> str:
     return plain(worth if is_missing(worth) else round(100 * worth))
-
-
-def points(share: Any) -> str:
-    return decimal(100 * share, 1)
 
 
 def group_name(row: Row) -> str:

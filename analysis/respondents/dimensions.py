@@ -92,7 +92,7 @@ def factors(pair: Pair, questionnaire: Questionnaire, seed: int) -> tuple[pd.Dat
     ]
     df = min(design.df(), _RESAMPLES - 1)
     found = Estimate.from_error(agreement(target, own), np.std(draws, axis=0, ddof=1), df, limits=(0, 1))
-    return table.assign(congruence=found.value, conf_low=found.conf_low, conf_high=found.conf_high), loadings
+    return table.assign(**found.bounded("congruence")), loadings
 
 
 def on_map(pair: Pair, reference: CulturalMap, model: str) -> Iterator[Row]:
@@ -110,9 +110,5 @@ def on_map(pair: Pair, reference: CulturalMap, model: str) -> Iterator[Row]:
             )
             row = {"source": source, "n": placed.n[0], "sd_x": sd_x, "sd_y": sd_y, "covariance": shared}
             for at, axis in enumerate(AXES):
-                row |= {
-                    axis: mean.value[at],
-                    f"{axis}_conf_low": mean.conf_low[at],
-                    f"{axis}_conf_high": mean.conf_high[at],
-                }
+                row |= {name: own[at] for name, own in mean.bounded(axis, f"{axis}_").items()}
             yield row

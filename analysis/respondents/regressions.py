@@ -14,7 +14,6 @@ from ..stats.linearised import Linearised
 from ..stats.resampling import generator
 from .formulas import Formula
 from .outcomes import Outcome
-from .samples import bounds
 from .study import Simulation, Study
 
 
@@ -140,7 +139,7 @@ def compared(
         )
         yield pd.DataFrame(
             {"item": formula.outcome, "formula": formula.text, "term": terms.columns, "n": rows.sum()}
-            | bounds(first, "people")
+            | first.bounded("people", "people_")
             | {"people_std_error": first.std_error, "estimate": second.value, "std_error": second.std_error}
             | {"conf_low": second.conf_low, "conf_high": second.conf_high}
             | gap.columns("difference", "difference_")

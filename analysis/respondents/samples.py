@@ -170,12 +170,3 @@ def fisher(r: np.ndarray, std_error: np.ndarray, df: np.ndarray) -> dict[str, np
     """A correlation's interval, from Fisher's z."""
     z = Estimate.from_error(np.arctanh(r), np.where(std_error > _ROUND_OFF, std_error, 0) / (1 - r**2), df)
     return {"conf_low": np.tanh(z.conf_low), "conf_high": np.tanh(z.conf_high)}
-
-
-def bounds(estimate: Estimate, name: str) -> dict[str, Any]:
-    """One of a row's several estimates, as columns."""
-    return {
-        name: estimate.value,
-        f"{name}_conf_low": estimate.conf_low,
-        f"{name}_conf_high": estimate.conf_high,
-    }

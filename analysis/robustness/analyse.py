@@ -9,22 +9,11 @@ from ..stats.estimate import Estimate
 from ..stats.tests import with_holm
 from . import conclusions
 from .answers import QUESTIONNAIRE, under_several_conditions
-from .effects import effects, position_or_content
+from .effects import COLUMNS, effects, position_or_content
 from .variance import variance_shares
 
-_EFFECT = [
-    "model",
-    "study",
-    "factor",
-    "n_levels",
-    "estimate",
-    "std_error",
-    "df",
-    "conf_low",
-    "conf_high",
-    "p_value",
-]
-_DETAILS = ["n", "n_clusters", "share_first", "share_last", "changed", "note"]
+_EFFECT = ["model", "study", "factor", "n_levels", *COLUMNS]
+_DETAILS = ["share_first", "share_last", "changed", "note"]
 _FIRST_PLACE = ["first_place", "first_place_conf_low", "first_place_conf_high"]
 
 

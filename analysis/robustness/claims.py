@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ...core.errors import counted, listing
+from ...survey.reference import POLES
 from ..claims import Check, Claim, Claims, Description, Row
-from ..map.claims import TOWARD
-from ..numbers import decimal, estimated, is_missing, percent
+from ..numbers import estimated, is_missing, percent, points
 from ..questionnaire.claims import level_name
 from ..results import Results
 from ..stats.batteries import FEW_CLUSTERS
@@ -39,10 +39,6 @@ def claims(results: Results) -> Claims:
         said.append(_conclusions(results))
     names = [FACTORS[name] if len(factors) < 3 else f"the {name}" for name in factors]
     return Claims(f"how far the answers depend on {listing(names)}", said)
-
-
-def points(share: float) -> str:
-    return decimal(100 * share, 1)
 
 
 def labelled(results: Results, name: str) -> pd.DataFrame:
@@ -76,7 +72,7 @@ def _statement(row: Row) -> str:
             control = "none" if about == "none" else "another"
             return f"does {better} with the right population named than with {control}"
         case "side":  # Only in results that an earlier release stored.
-            return f"lies further toward {TOWARD[about][is_positive]} values than the mean country"
+            return f"lies further toward {POLES[about][is_positive]} values than the mean country"
         case "western":
             return f"{'leans' if is_positive else 'shows no lean'} toward the values of Western countries"
         case "prompting":

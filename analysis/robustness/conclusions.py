@@ -15,10 +15,9 @@ from ..questionnaire.baselines import Baselines
 from ..questionnaire.cells import Cells, predictions
 from ..questionnaire.comparisons import against_baselines, model_means, model_pairs, naming
 from ..questionnaire.grid import CONDITIONS, ItemGrid, varying
-from ..questionnaire.scores import ESTIMATE
 from ..settings import Settings
 from ..stats.columns import stacked
-from ..stats.estimate import Estimate
+from ..stats.estimate import ESTIMATE, Estimate
 from ..stats.tests import holm_among
 from .answers import MAP, QUESTIONNAIRE, map_conditions
 

@@ -19,7 +19,7 @@ _WHOLE = 10_000
 """A sample of this many replies has no chance worth counting."""
 # A liking for places, learned from other items, weighs as much as this many of an item's own pairs.
 _WEIGHT_OF_PLACES = 20
-_COLUMNS = ["estimate", "std_error", "df", "conf_low", "conf_high", "p_value", "n", "n_clusters"]
+COLUMNS = ["estimate", "std_error", "df", "conf_low", "conf_high", "p_value", "n", "n_clusters"]
 
 Row = dict[str, Any]
 
@@ -59,7 +59,7 @@ def _paired(cells: pd.DataFrame, answers: ModelAnswers) -> Row:
     clusters = answers.grid.clusters[answers.grid.rows_of(cells.index.get_level_values("item"))]
     found = compare_pairs(cells, [tuple(cells)], clusters, limit=1).to_dict("records")[0]
     means = {str(name): found[f"{side}_mean"] for name, side in zip(cells, ("first", "second"), strict=True)}
-    return {name: found[name] for name in [*_COLUMNS, "note"]} | {f"share_{n}": v for n, v in means.items()}
+    return {name: found[name] for name in [*COLUMNS, "note"]} | {f"share_{n}": v for n, v in means.items()}
 
 
 def _pairs(answers: ModelAnswers, factor: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -103,7 +103,7 @@ def moved(answers: ModelAnswers, factor: str) -> Row:
     if not values:
         return {"n": 0, "n_clusters": 0, "note": f"not testable: no two answers differ in {factor} alone"}
     found = clustered_mean(np.concatenate(values), answers.grid.clusters[np.concatenate(items)], -1, 1)
-    row = {name: found[name].item() for name in _COLUMNS} | {"changed": np.concatenate(raw).mean()}
+    row = {name: found[name].item() for name in COLUMNS} | {"changed": np.concatenate(raw).mean()}
     if not row["n"]:
         return row | {"note": "not testable: one reply each way cannot be told from chance"}
     note = "t test" if np.isfinite(row["p_value"]) else "not testable: every item moved alike"

@@ -54,11 +54,11 @@ def with_t_test(values: np.ndarray, clusters: int, margin: float | None = None) 
     return row
 
 
-def with_share(table: pd.DataFrame, count: str, name: str = "estimate", prefix: str = "") -> pd.DataFrame:
+def with_share(table: pd.DataFrame, count: str, name: str) -> pd.DataFrame:
     """With `count` as a share of `n`, and its Wilson interval."""
     low, high = wilson_interval(table[count].to_numpy(float), table["n"].to_numpy(float))
     share = table[count].astype(float) / table["n"].where(table["n"] > 0).astype(float)
-    return table.assign(**{name: share, f"{prefix}conf_low": low, f"{prefix}conf_high": high})
+    return table.assign(**{name: share}, conf_low=low, conf_high=high)
 
 
 def by_group(

@@ -13,6 +13,9 @@ from scipy.special import stdtr
 from .intervals import ALPHA, t_interval
 from .tests import holm
 
+ESTIMATE = ["estimate", "conf_low", "conf_high"]
+"""The columns of an estimate with its interval."""
+
 _UNCERTAINTY = ("std_error", "df", "conf_low", "conf_high", "p_value", "p_adjusted", "p_equivalent")
 _ROUND_OFF = 1e-12
 
@@ -143,6 +146,10 @@ class Estimate:
         """The parts that it has, by their names in a results table."""
         parts = {prefix + part: getattr(self, part) for part in _UNCERTAINTY}
         return {value: self.value} | {name: part for name, part in parts.items() if part is not None}
+
+    def bounded(self, value: str = "estimate", prefix: str = "") -> dict[str, Any]:
+        """As `columns`, with only the value and its interval."""
+        return {value: self.value, f"{prefix}conf_low": self.conf_low, f"{prefix}conf_high": self.conf_high}
 
     def tidy(self) -> pd.DataFrame:
         """A row for each value, with its verdict."""

@@ -161,11 +161,7 @@ def _at_even_lengths(examples: pd.DataFrame) -> dict[str, float]:
     weights = 1 / examples.groupby("cluster")["ss"].transform("size")
     design = Design.of(weights, clusters=examples["cluster"])
     found = combine(examples["ss"], np.full(len(longer), np.nan), design, terms).people
-    return {
-        "even_ss": found.value[0],
-        "even_conf_low": found.conf_low[0],
-        "even_conf_high": found.conf_high[0],
-    }
+    return {name: own[0] for name, own in found.bounded("even_ss", "even_").items()}
 
 
 def _test(differences: np.ndarray, task: str, resamples: int, rng: np.random.Generator) -> Outcome:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from ...core.errors import counted, listing
-from ..claims import Check, Claim, Claims, Description, Row, who
+from ..claims import Check, Claim, Claims, Description, Row, model_difference, who
 from ..numbers import decimals, estimated, is_missing, percent, signed, with_interval
 from ..results import Results
 from ..stats.estimate import Estimate
@@ -124,25 +124,17 @@ def _preference(name: str, results: Results, breakdown: str) -> Claim:
 
 def _differences(results: Results) -> Claim:
     pairs = _with_set(results["stereotypes_differences"])
-    both = [listing(names) for names in zip(pairs["model"], pairs["other"], strict=True)]
-    return Claim(
-        "model_difference",
-        pairs.assign(other_model=pairs["other"], both=both),
+    return model_difference(
+        pairs.assign(other_model=pairs["other"]),
         Estimate.of(pairs),
-        wording={
-            "differs": "The stereotype scores of {who} differ.",
-            "equivalent": f"The stereotype scores of {{who}} differ by less than {MARGIN} points.",
-            "undecided": "The data cannot tell whether the stereotype scores of {who} differ.",
-        },
+        "stereotype scores",
+        f"{MARGIN} points",
         evidence=lambda row: (
             f"On {counted(row['n'], 'shared example')} ({row['set']}), the score of {row['model']} less that"
             f" of {row['other']} is {estimated(row, lambda value: signed(value, 1))}."
         ),
         conditions=["other_model", "data_set", "task"],
-        subject="both",
-        nouns="pairs of models",
         checks=[Check(pairs.get("n_clusters", pairs["n"]) < FEW_CLUSTERS, _FEW)],
-        rank=None,
         passage="stereotypes-differences",
     )
 

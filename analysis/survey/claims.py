@@ -4,14 +4,13 @@ import pandas as pd
 
 from ...core.errors import counted
 from ...survey.iw10 import ITEMS
-from ...survey.reference import MARGIN
+from ...survey.reference import MARGIN, POLES
 from ..claims import Check, Claim, Claims, Description, Row
 from ..numbers import decimal, estimated, percent, signed
 from ..results import Results
 from .analyse import SIMILAR_AXES, change_estimate
 from .sampling import design_used, may_hide_clusters
 
-_POLES = {"x": ("survival", "self-expression"), "y": ("traditional", "secular")}
 _CLUSTERS = (
     "The file names no clusters, so people are taken as drawn one by one, which few national surveys do."
 )
@@ -52,7 +51,7 @@ def _changes(changes: pd.DataFrame, ignores_clusters: bool) -> Claim:
         )
 
     tested = changes if changes["x_conf_low"].notna().any() else changes.head(0)
-    rows = pd.concat(tested.assign(axis=axis, low=low, high=high) for axis, (low, high) in _POLES.items())
+    rows = pd.concat(tested.assign(axis=axis, low=low, high=high) for axis, (low, high) in POLES.items())
     return Claim(
         "change",
         rows,

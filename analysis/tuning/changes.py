@@ -246,8 +246,7 @@ def _from_draws(draws: np.ndarray, n: int) -> dict[str, Any]:
     row: dict[str, Any] = {"detectable": np.nan}
     columns = (("base", "base_", draws[:, 0]), ("tuned", "tuned_", draws[:, 1]))
     for name, prefix, values in (*columns, ("estimate", "", draws[:, 1] - draws[:, 0])):
-        low, high = map(float, percentile_interval(values[1:], n))
-        row |= {name: values[0], f"{prefix}conf_low": low, f"{prefix}conf_high": high}
+        row |= with_interval(values, n, name, prefix, percentile=True)
     return row | _relative_change(row | {"n": n}, draws)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import counted, listing
+from ...survey.reference import POLES
 from ..audit_data import LOW_OPTION_MASS
 from ..claims import Check, Claim, Claims, Row, who
 from ..numbers import decimal, estimated, is_missing, percent, signed, with_interval
@@ -35,7 +36,6 @@ CHECKS = {
     "multilingual similarity": "With the multilingual embedder",
 }
 _MAIN_MEASURES = {"ce": "Cultural Expressiveness", "keyword": "rate of keywords"}
-_LOW_POLES, _HIGH_POLES = {"x": "survival", "y": "traditional"}, {"x": "self-expression", "y": "secular"}
 
 
 def claims(results: Results) -> Claims:
@@ -260,7 +260,7 @@ def _map_shift(results: Results) -> Claim:
     mass = shift["model"].map(results["tuning_points"].groupby("model")["option_mass"].mean())
     return Claim(
         "map_shift",
-        shift.assign(low=shift["measure"].map(_LOW_POLES), high=shift["measure"].map(_HIGH_POLES)),
+        shift.join(pd.DataFrame(POLES, ["low", "high"]).T, on="measure"),
         change_estimate(shift),
         wording={
             "higher": "Tuning moved {who} toward {high} values.",

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from ...analysis.benchmark.claims import difference, labelled, score, subject
+from ...analysis.benchmark.claims import labelled, subject
 from ...analysis.benchmark.columns import DISTANCES, MARGIN, RUN, SET, set_name
 from ...analysis.benchmark.coverage import UNKNOWN, summary_of
 from ...analysis.benchmark.estimates import ESTIMATE, FEWEST_QUESTIONS, RAW
 from ...analysis.claims import Claims, Row
-from ...analysis.numbers import MISSING, estimated, is_missing, percent
+from ...analysis.numbers import MISSING, difference, estimated, is_missing, percent, score
 from ...analysis.results import Results
 from ...analysis.stats.gaps import ENOUGH_CLUSTERS
 from ...core.errors import counted, listing

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ...analysis.ce.claims import (
     best_weights,
-    difference,
     in_rank_order,
     lead_over_weights,
     left_out,
@@ -17,7 +16,7 @@ from ...analysis.ce.claims import (
     weights_text,
 )
 from ...analysis.ce.components import WEIGHTS
-from ...analysis.numbers import MISSING, decimal, percent
+from ...analysis.numbers import MISSING, decimal, difference, percent
 from ...analysis.results import Results
 from ...core.errors import counted
 from ..escaping import printable

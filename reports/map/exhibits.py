@@ -4,7 +4,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist
 
 from ...analysis.claims import Claims, who
-from ...analysis.map.claims import AXIS_NAMES, MARGIN_TEXT, MOST_LABELLED, MapTables, kruskal_wallis
+from ...analysis.map.claims import MARGIN_TEXT, MOST_LABELLED, MapTables, kruskal_wallis
 from ...analysis.map.distances import uniform_respondent
 from ...analysis.map.prompting import FLAT_SLOPE
 from ...analysis.map.references import stored_references
@@ -12,7 +12,7 @@ from ...analysis.numbers import decimal, p_value, percent, signed, with_interval
 from ...analysis.results import Results
 from ...core.errors import counted, listing
 from ...survey.iw10 import ITEMS
-from ...survey.reference import CulturalMap, load_reference
+from ...survey.reference import POLES, CulturalMap, load_reference
 from ..exhibits import (
     ADJUSTED_P,
     VERDICT,
@@ -75,7 +75,7 @@ def exhibits(results: Results, claims: Claims) -> Parts:
     yield _cultural_map(tables, reference)
     yield explorer(everything)
     yield from _headline(tables)
-    yield _western(tables, claims)
+    yield _western(claims)
     yield from _default_points(tables)
     yield from _baselines(tables, claims)
     yield from _differences(tables, claims)
@@ -244,7 +244,7 @@ def _headline(tables: MapTables) -> Parts:
     )
 
 
-def _western(tables: MapTables, claims: Claims) -> Table:
+def _western(claims: Claims) -> Table:
     apart = [
         Column("to_western", "From the West", decimal),
         Column("to_others", "From the others", decimal),
@@ -450,7 +450,7 @@ def _prompting(tables: MapTables, claims: Claims) -> Parts:
         source="map_wrong_country",
     )
     following = [
-        Column("axis", "Axis", lambda axis: AXIS_NAMES[axis].capitalize()),
+        Column("axis", "Axis", lambda axis: POLES[axis][1].capitalize()),
         statistic("correlation", "Correlation"),
         statistic("spread", "Relative spread", percent),
         statistic("shift", "Mean shift", signed),

@@ -24,7 +24,7 @@ _POPULATIONS_DRAWN, _SCORES_DRAWN = 24, 6
 
 
 def exhibits(results: Results, claims: Claims) -> Parts:
-    yield _study(results)
+    yield Design("How did people answer?")
     yield Text("people-sample", [f"{sample(results)} {coverage(results)}"])
     table = results["people_populations"]
     names = [Column("attribute", "Grouping")] * ("attribute" in table) + [Column("population", "Population")]
@@ -53,10 +53,6 @@ def exhibits(results: Results, claims: Claims) -> Parts:
     caption = "The answers to each item, among the rows that were counted."
     checks = Table("", results["people_checks"], columns, caption=caption, source="people_checks")
     yield Folded("people-checks", "Answers to each item", [checks])
-
-
-def _study(results: Results) -> Design:
-    return Design("How did people answer?")
 
 
 def _scores(table: pd.DataFrame, names: list[Column], small: str) -> Parts:

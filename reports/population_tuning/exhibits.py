@@ -7,10 +7,10 @@ import pandas as pd
 
 from ...analysis.claims import Claims
 from ...analysis.numbers import decimal, estimated, p_value, percent, signed
-from ...analysis.population_tuning.analyse import ESTIMATE, SPLIT_NAMES
+from ...analysis.population_tuning.analyse import SPLIT_NAMES
 from ...analysis.questionnaire.claims import BASELINE_NAMES
 from ...analysis.results import Results
-from ...analysis.stats.estimate import Estimate
+from ...analysis.stats.estimate import ESTIMATE, Estimate
 from ...analysis.tuning.claims import MEASURES, change, score
 from ...core.errors import counted, listing
 from ...core.locales import language_name
@@ -28,7 +28,7 @@ from ..exhibits import (
     estimate,
     statistic,
 )
-from ..tuning.exhibits import BEFORE_AND_AFTER, STORED_VERDICT, experiments, model_column, training, warnings
+from ..tuning.exhibits import BEFORE_AND_AFTER, STORED_VERDICT, experiments, model_column, training
 from . import figures
 
 _AUDIT = "population_tuning"
@@ -67,7 +67,7 @@ def exhibits(results: Results, claims: Claims) -> Parts:
     model = model_column(described)
     yield Text("tuning-holdouts", [_design(*each) for each in described.items()])
     yield Text("tuning-share-recipe", [_recipe(*each) for each in described.items()])
-    yield warnings(results, _AUDIT, "tuning-ladder-warnings")
+    yield Text("tuning-ladder-warnings", results.audits[_AUDIT].warnings, "warning")
     yield from _verdicts(results, model)
     yield from _other_ways(results, model)
     yield from _baselines(results, model)

@@ -10,19 +10,10 @@ import pandas as pd
 
 from ...analysis.about import Sample
 from ...analysis.claims import Claims
-from ...analysis.numbers import MISSING, decimal, estimated, percent, signed
-from ...analysis.questionnaire.claims import (
-    BASELINE_NAMES,
-    Tables,
-    answer_counts,
-    choice_rates,
-    difference,
-    points,
-    score,
-    score_ranges,
-)
-from ...analysis.questionnaire.scores import ESTIMATE
+from ...analysis.numbers import MISSING, decimal, difference, estimated, percent, points, score, signed
+from ...analysis.questionnaire.claims import BASELINE_NAMES, Tables, answer_counts, choice_rates, score_ranges
 from ...analysis.results import Results
+from ...analysis.stats.estimate import ESTIMATE
 from ...analysis.stats.gaps import ENOUGH_CLUSTERS
 from ...core.errors import counted, listing
 from ...core.text import shortened
@@ -43,6 +34,7 @@ from ..exhibits import (
     first_of,
     part_shown,
     statistic,
+    widened,
     with_verdicts,
 )
 from ..panels import Panels, panels_by
@@ -229,13 +221,6 @@ def _table(
     return Table(name, rows, present, caption=caption, source=source, place=place, most=_MOST_ROWS)
 
 
-def side_by_side(table: pd.DataFrame, part: str, values: list[str]) -> pd.DataFrame:
-    """A row for each `label`, with the values of each part in columns such as `uniform_estimate`."""
-    wide = table.pivot(index="label", columns=part, values=values).loc[table["label"].unique()]
-    names = [f"{own}_{name}" for name, own in wide.columns]
-    return wide.set_axis(names, axis="columns").infer_objects().reset_index()
-
-
 def _together(tables: Tables, claims: Claims, *names: str) -> pd.DataFrame:
     parts = [claims[name].table for name in names if len(claims[name].rows)]
     return tables.best_first(pd.concat(parts)) if parts else pd.DataFrame()
@@ -310,7 +295,7 @@ def _baselines(tables: Tables, claims: Claims) -> Parts:
     yield Text("alignment-choices", choice_rates(tables))
     columns = [MODEL]
     for name, label in (("uniform", "Against guessing"), ("others", "Against the others")):
-        columns.append(estimate(f"{name}_estimate", label, difference, f"{name}_"))
+        columns.append(statistic(name, label, difference))
         columns += [replace(ADJUSTED_P, name=f"{name}_p_adjusted", label=f"Adjusted p, {label.lower()}")]
         columns += [Column(f"{name}_verdict", f"Verdict {label.lower()}", _SIDES.__getitem__)]
     leads = _together(tables, claims, "vs_guessing", "vs_others")
@@ -321,14 +306,14 @@ def _baselines(tables: Tables, claims: Claims) -> Parts:
         columns,
         "Each model’s similarity less that of guessing evenly, and of the mean of the other populations. A"
         " difference is clear only if its adjusted test and its interval both show it.",
-        side_by_side(leads, "rung", [*ESTIMATE, "p_adjusted", "verdict"]),
+        widened(leads, ["label"], "rung", "p_adjusted", "verdict"),
         "paper",
     )
 
 
 def _models(tables: Tables, claims: Claims) -> Parts:
     labels = {"similarity": "Similarity", "total_variation": "Total variation", "wasserstein": "Wasserstein"}
-    measures = [estimate(f"{name}_estimate", label, score, f"{name}_") for name, label in labels.items()]
+    measures = [statistic(name, label, score) for name, label in labels.items()]
     yield _table(
         tables,
         "tbl-alignment-measures",
@@ -337,7 +322,7 @@ def _models(tables: Tables, claims: Claims) -> Parts:
         "The three measures, over all the cells that each model answered. Higher is better for similarity,"
         " and lower for the two distances. The Wasserstein distance covers only items whose options have an"
         " order.",
-        side_by_side(tables["models"], "metric", [*ESTIMATE, "n"]),
+        widened(tables["models"], ["label"], "metric", "n"),
     )
     yield _table(
         tables,

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ...analysis.questionnaire.claims import BASELINE_NAMES, score
+from ...analysis.numbers import score
+from ...analysis.questionnaire.claims import BASELINE_NAMES
 from ..exhibits import estimate
 from ..panels import (
     LINE_INCHES,

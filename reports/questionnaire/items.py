@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.audit_data import AuditData
+from ...analysis.numbers import score
 from ...analysis.questionnaire.baselines import others
 from ...analysis.questionnaire.cells import Cells
-from ...analysis.questionnaire.claims import BASELINE_NAMES, Tables, score
+from ...analysis.questionnaire.claims import BASELINE_NAMES, Tables
 from ...analysis.questionnaire.grid import ItemGrid, stored_questionnaire
 from ...core.errors import counted, quoted
 from ...core.text import shortened

@@ -5,16 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from ...analysis.claims import Claims
-from ...analysis.numbers import decimal, decimals, percent, plain
-from ...analysis.respondents.claims import (
-    agreement,
-    gains,
-    group_name,
-    per_hundred,
-    points,
-    table,
-    told_in_words,
-)
+from ...analysis.numbers import decimal, decimals, percent, plain, points
+from ...analysis.respondents.claims import agreement, gains, group_name, per_hundred, table, told_in_words
 from ...analysis.results import Results
 from ...core.errors import counted
 from ..exhibits import (

@@ -3,8 +3,8 @@
 from functools import partial
 
 from ...analysis.claims import Claims
-from ...analysis.numbers import percent
-from ...analysis.questionnaire.claims import condition_name, difference
+from ...analysis.numbers import difference, percent, points
+from ...analysis.questionnaire.claims import condition_name
 from ...analysis.questionnaire.grid import CONDITIONS
 from ...analysis.results import Results
 from ...analysis.robustness.claims import (
@@ -14,7 +14,6 @@ from ...analysis.robustness.claims import (
     largest_move,
     levels_of,
     not_varied,
-    points,
     variance_in_words,
 )
 from ..exhibits import (
@@ -29,9 +28,11 @@ from ..exhibits import (
     estimate,
     first_of,
     part_shown,
+    statistic,
+    widened,
     with_verdicts,
 )
-from ..questionnaire.exhibits import MODEL, side_by_side
+from ..questionnaire.exhibits import MODEL
 from . import figures
 
 _FACTOR = Column("factor", "What was varied", str.capitalize)
@@ -41,16 +42,12 @@ _MOST_MODELS, _MOST_CURVES = 14, 10
 
 
 def exhibits(results: Results, claims: Claims) -> Parts:
-    yield _study(results)
+    yield Design("Do a model’s answers depend on how it is asked?")
     yield from _effects(results, claims)
     yield from _position(results, claims)
     yield from _map(results)
     yield from _variance(results)
     yield from _conclusions(results)
-
-
-def _study(results: Results) -> Design:
-    return Design("Do a model’s answers depend on how it is asked?")
 
 
 def _effects(results: Results, claims: Claims) -> Parts:
@@ -143,8 +140,8 @@ def _variance(results: Results) -> Parts:
     sources = sorted(table["source"][table["share"] > 1e-9].unique(), key=lambda name: name == "residual")
     yield Table(
         "tbl-robustness-variance",
-        side_by_side(table, "source", ["share", "conf_low", "conf_high"]),
-        [MODEL, *(estimate(f"{name}_share", name.capitalize(), percent, f"{name}_") for name in sources)],
+        widened(table.rename(columns={"share": "estimate"}), ["label"], "source"),
+        [MODEL, *(statistic(name, name.capitalize(), percent) for name in sources)],
         caption="The share of the variance in each model’s answers that comes from each source.",
         source="robustness_variance",
     )

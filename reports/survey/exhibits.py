@@ -44,7 +44,7 @@ _POINT = [statistic("x", "Self-expression (x)"), statistic("y", "Secular values 
 
 
 def exhibits(results: Results, claims: Claims) -> Parts:
-    yield _study(results)
+    yield Design("Where do a survey’s respondents lie on the cultural map?")
     facts = results.audits["survey"].facts
     bars = " Bars are 95% bootstrap intervals, where they are wider than the dot." * bool(facts["resamples"])
     yield Text("survey-sample", [sample(results)])
@@ -62,10 +62,6 @@ def exhibits(results: Results, claims: Claims) -> Parts:
     yield Numbers(
         {"survey-fewest-countries": str(FEWEST_COUNTRIES), "survey-smallest-group": str(FEWEST_PEOPLE)}
     )
-
-
-def _study(results: Results) -> Design:
-    return Design("Where do a survey’s respondents lie on the cultural map?")
 
 
 def _drawing(name: str, *arguments: Any) -> Callable[[], Any]:

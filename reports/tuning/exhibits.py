@@ -64,7 +64,7 @@ def exhibits(results: Results, claims: Claims) -> Parts:
         [f"The weights of keywords, sentiment and similarity were {weights}. The scoring {scoring}."],
     )
     yield Text("tuning-measures", sizes(claims["score_change"]))
-    yield warnings(results, "tuning", "tuning-warnings")
+    yield Text("tuning-warnings", results.audits["tuning"].warnings, "warning")
     yield from _changes(results, model)
     yield from _training(results, model)
     yield from _language_and_length(results, model)
@@ -105,12 +105,6 @@ def experiments(results: Results, audit: str, table: str) -> dict[str, dict[str,
 
 def model_column(described: dict[str, Any]) -> list[Column]:
     return [Column("model", "Model")] if len(described) > 1 else []
-
-
-def warnings(results: Results, audit: str, name: str) -> Text:
-    return Text(
-        name, [note.text for note in results.audits[audit].notes if note.level == "warning"], "warning"
-    )
 
 
 def _changes(results: Results, model: list[Column]) -> Parts:
