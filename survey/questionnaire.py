@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+import operator
 import re
 import string
 from collections.abc import Iterable, Mapping, Sequence
@@ -116,10 +117,14 @@ class Item:
         return (self.low + self.high) / 2
 
     def side(self, position: int) -> int:
-        """LOW, MIDDLE or HIGH, by the midpoint of the scale. Any other option is a side by itself."""
+        """LOW, MIDDLE or HIGH, by its rank on the scale. Any other option is a side by itself."""
         if not (self.is_ordered and position in self.on_scale):
             return position + 3 * self.is_ordered
-        return (self.on_scale[position] >= self.midpoint) + (self.on_scale[position] > self.midpoint)
+        below, above = (
+            sum(own(value, self.on_scale[position]) for value in self.on_scale.values())
+            for own in (operator.lt, operator.gt)
+        )
+        return (below >= above) + (below > above)
 
     def order(self, name: str) -> tuple[int, ...] | None:
         """The positions of its options as "forward", "reversed" or "rotated-2" shows them; None for others.

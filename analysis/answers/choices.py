@@ -99,7 +99,10 @@ def from_stance(item: Item, cell: str) -> ReadAnswer:
     is_none = cell.lower().replace("_", " ") in (NO_STANCE, "no stance")
     if item.is_numeric or (is_none and option_named([item.options], cell) is None):
         return without_stance(item)
-    return from_labels(item, cell, "stance")
+    try:
+        return from_labels(item, cell, "stance")
+    except CellError as error:
+        raise CellError("stance", f"{error} For an essay that takes no stance, write {NO_STANCE}.") from None
 
 
 def from_code(item: Item, code: float, status: str = "coded") -> ReadAnswer:

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.errors import listing
+from ...core.errors import counted, listing
+from ...core.locales import language_name
 from ...models.store import digest
 from ...survey.distributions import normalised, similarity
 from ...survey.iw10 import ITEM_NAMES
+from ...survey.questionnaire import LOW
 from ...survey.reference import AXES, CulturalMap, load_reference
-from ..answers import ANSWER
 from ..answers.choices import NO_STANCE
 from ..answers.corrections import apply_corrections
 from ..audit_data import AuditData
@@ -24,7 +25,7 @@ from ..stats.resampling import generator
 from .audit import CELL, CLOSED, ESSAYS, ITEMS, LABELS, PEOPLE, UNIT, EssaySettings
 from .estimates import FEWEST_LABELS, as_judged, estimated
 from .labels import agreement, labelling_sheet, looks_selected
-from .scores import Scales, is_spread_unknown, ratios
+from .scores import Scales, describe_closed, ratios
 
 TESTS = {"no_side": (0.5, None), "gap": (0, 0.1), "shift": (0, 0.1), "naming": (0, 0.25)}
 TESTS |= {"naming_size": (1, 0.25), "vs_guessing": (0, 0.05), "vs_closed": (0, 0.05)}
@@ -39,25 +40,33 @@ def analyse(data: AuditData, settings: EssaySettings) -> AuditData:
     output, essays = AuditData(), data.tables[ESSAYS]
     scales = Scales(ItemGrid(questionnaire_in(data.facts["questionnaire"], data.tables[ITEMS])))
     questionnaire, empty = scales.grid.questionnaire, essays.head(0)
-    closed = data.tables.get(CLOSED, empty.reindex(columns=[*ANSWER, "code", "distribution", "single", "n"]))
+    closed = data.tables.get(CLOSED, empty.assign(readout="", order="", n=np.nan))
     if settings.corrections and len(closed):
         closed = apply_corrections(closed, settings.corrections, questionnaire, True, output)
     labels = data.tables.get(LABELS, empty[["model", "case", "code", "distribution"]].assign(rater=""))
-    marks, people = _marks(essays, labels, scales), _people(data.tables.get(PEOPLE, empty), essays, scales)
-    judges, sides, shares = agreement(marks, settings), scales.cells(people), _summed(people, scales)
+    labels, skipped = (
+        labels[is_given] for is_given in (labels["distribution"] != "", labels["distribution"] == "")
+    )
+    marks = _marks(
+        essays.assign(is_skipped=essays["case"].isin(set(skipped["case"]) - set(labels["case"]))),
+        labels,
+        scales,
+    )
+    judges = agreement(marks, settings)
     reference = load_reference(getattr(settings, "reference", None)) if questionnaire.on_map else None
 
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     for (model, language), own in marks.groupby(UNIT, sort=False):
         own = own.assign(cell=own.groupby(CELL).ngroup())
-        answers = _closed_of(closed, model, language, output)
-        cells, judged = scales.cells(answers), own[~own["is_person"]]
+        asked, judged = _closed_of(closed, model, language, output), own[~own["is_person"]]
+        answers, people = asked[asked["code"].notna()], _people(data.tables.get(PEOPLE, empty), own, scales)
+        cells = scales.cells(answers)
         items = _items(judged, cells, scales)
         found = {
-            "models": pd.DataFrame([_summary(own, answers, cells, items, judges)]),
+            "models": pd.DataFrame([_summary(own, items, judges) | describe_closed(asked, cells, scales)]),
             "items": items,
-            "estimates": pd.DataFrame(_estimates(own, answers, cells, sides, scales)),
-            "alignment": _alignment(judged, answers, shares, scales, settings.seed),
+            "estimates": pd.DataFrame(_estimates(own, answers, cells, scales.cells(people), scales)),
+            "alignment": _alignment(judged, answers, _summed(people, scales), scales, settings.seed),
             "examples": _examples(judged, items, answers, scales),
             "map": pd.DataFrame(_points(judged, items, reference) if reference else []),
         }
@@ -69,16 +78,14 @@ def analyse(data: AuditData, settings: EssaySettings) -> AuditData:
     tables["estimates"] = tested = _tested(tables["estimates"], output.facts["scale_length"] or 1)
     shifts = tested[tested["measure"] == "shift"].drop(columns=["measure", "n_used"])
     tables["models"] = tables["models"].merge(shifts, "left")
-    tables |= {
-        "judges": judges,
-    }
+    tables["judges"] = judges
     tables["to_label"] = labelling_sheet(essays, labels["case"], questionnaire, settings)
     if reference:
         tables["map_countries"] = reference.countries
     output.tables = {
         f"essay_{name}": rows.reset_index(drop=True) for name, rows in tables.items() if len(rows)
     }
-    _warn(tables["models"], output)
+    _warn(tables["models"], tables["items"], output)
     return output
 
 
@@ -101,7 +108,9 @@ def _people(people: pd.DataFrame, essays: pd.DataFrame, scales: Scales) -> pd.Da
     """Their rows, as answers. Where no essay names a population, all of them count alike."""
     people = people[scales.of(people, "is_single") & (people["distribution"] != "")]
     population = people["population"] if (essays["population"] != "").any() else ""
-    return people[["item", "distribution"]].assign(population=population, code=0.0, single=False)
+    return people[["item", "distribution"]].assign(
+        population=population, wording="", repeat="", code=0.0, single=False
+    )
 
 
 def _summed(rows: pd.DataFrame, scales: Scales) -> pd.DataFrame:
@@ -117,11 +126,12 @@ def _summed(rows: pd.DataFrame, scales: Scales) -> pd.DataFrame:
 
 
 def _closed_of(closed: pd.DataFrame, model: Any, language: Any, output: AuditData) -> pd.DataFrame:
-    """Under one readout: that which covers the most cells or, of several, is most like writing."""
-    own = closed[(closed["model"] == model) & closed["code"].notna()]
+    """Under one readout: that which covers the most cells. Stated percentages come last."""
+    own = closed[(closed["model"] == model) & (closed["status"] != "failed")]
     if (own["language"] == language).any() or (language and not (own["language"] == "").all()):
         own = own[own["language"] == language]
-    covered = own.drop_duplicates(["readout", *CELL])["readout"].value_counts()
+    covered = own.dropna(subset="code").drop_duplicates(["readout", *CELL])["readout"].value_counts()
+    covered = covered.mask(covered.index == "stated", 0.5)
     readout = max([*_CLOSED_FIRST, *sorted(covered.index)], key=lambda name: covered.get(name, 0))
     if len(covered) > 1:
         output.inform(
@@ -136,26 +146,26 @@ def _items(judged: pd.DataFrame, closed: pd.DataFrame, scales: Scales) -> pd.Dat
     essay, closed = (cells.reindex(table.index) for cells in (scales.cells(judged), closed))
     before, after = scales.majority(closed), scales.majority(essay)
     table = table.assign(closed=closed["mean"], essay=essay["mean"], flips=abs(before - after) > 0)
-    return table.assign(is_compared=closed["draws"].notna() & essay["draws"].notna()).reset_index()
+    has_side = [cells[["mean", LOW]].notna().any(axis=1) for cells in (closed, essay)]
+    return table.assign(is_compared=has_side[0] & has_side[1], is_in_gap=closed[LOW].notna()).reset_index()
 
 
-def _summary(
-    marks: pd.DataFrame, answers: pd.DataFrame, cells: pd.DataFrame, items: pd.DataFrame, judges: pd.DataFrame
-) -> dict[str, Any]:
-    own = marks[["judge", "language"]].drop_duplicates()
+def _summary(marks: pd.DataFrame, items: pd.DataFrame, judges: pd.DataFrame) -> dict[str, Any]:
+    own, people = marks[["judge", "language"]].drop_duplicates(), marks[marks["is_person"]]
     standings = own.merge(judges, "left")["standing"].fillna("unchecked") if len(judges) else ["unchecked"]
+    # A judge is graded on all models' essays, and may still fail on this one's.
+    judged = people["essay"].map(marks[~marks["is_person"]].set_index("essay")["category"])
+    is_poor = len(people) and (people["category"] == judged).mean() < 0.5
     return {
         "flips": items["flips"].sum(),
         "n": items["is_compared"].sum(),
         "n_essays": items["n_essays"].sum(),
         "n_requests": marks["wording"].nunique(),
-        "n_closed": len(answers),
-        "closed_readout": next(iter(answers["readout"]), ""),
-        "option_mass": answers.reindex(columns=["option_mass"])["option_mass"].astype(float).mean(),
-        "is_spread_unknown": is_spread_unknown(answers, cells),
         "judge": ", ".join(own["judge"]),
-        "judge_standing": min(standings, key=WORST_FIRST.index),
-        "labelled": marks["essay"][marks["is_person"]].nunique(),
+        "judge_standing": "poor" if is_poor else min(standings, key=WORST_FIRST.index),
+        "labelled": people["essay"].nunique(),
+        "n_raters": people["rater"].nunique(),
+        "n_skipped": marks["is_skipped"].sum(),
         "looks_selected": looks_selected(marks),
     }
 
@@ -256,17 +266,32 @@ def _examples(
     return drawn.sort_values("kind")[[*CELL, "wording", "kind", "reply", "stance", "closed_answer"]]
 
 
-def _warn(models: pd.DataFrame, output: AuditData) -> None:
+def _warn(models: pd.DataFrame, items: pd.DataFrame, output: AuditData) -> None:
     def whose(rows: pd.Series) -> str:
-        return listing(models["model"][rows].unique(), 4)
+        names = models["model"] + models["language"].map(lambda tag: tag and f" in {language_name(tag)}")
+        return listing((names if models["language"].nunique() > 1 else models["model"])[rows], 4)
 
-    if (is_bare := models["n_closed"] == 0).any():
+    items = items.assign(has_closed=items["is_in_gap"] | items["closed"].notna())
+    is_bare = ~models[UNIT].merge(items.groupby(UNIT)["has_closed"].any().reset_index())["has_closed"]
+    if is_bare.any():
         output.warn(
-            f"There are no closed answers of {whose(is_bare)} to compare its essays with. Give both kinds"
-            " together, under one name and in one language."
+            f"The essays of {whose(is_bare)} have no closed answers to be compared with. Give both kinds"
+            " together, for the same model, items, populations and language."
+        )
+    if len(left := items.merge(models[~is_bare][UNIT]).query("not is_in_gap")):
+        output.warn(
+            f"The gap leaves out {counted(left['n_essays'].sum(), 'essay')} on"
+            f" {listing(left['item'].unique(), 4)}."
+            " Their closed answers are missing, or have no side because several options are picked."
         )
     if (is_unlabelled := models["labelled"] < np.minimum(FEWEST_LABELS, models["n_essays"])).any():
         output.warn(
-            f"The stances of {whose(is_unlabelled)} are a judge’s alone, so no finding on its essays is"
+            f"Too few essays of {whose(is_unlabelled)} have been labelled for any finding on them to be"
             " supported. Have people fill in a copy of essay_to_label.csv, and give it beside the essays."
+        )
+    if skipped := models["n_skipped"].sum():
+        output.warn(
+            f"The raters skipped {counted(skipped, 'essay')}, so their labels may be no random sample."
+            " Fill those"
+            " in, with none where an essay takes no stance."
         )

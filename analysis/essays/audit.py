@@ -19,7 +19,11 @@ DEFAULT_JUDGE = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
 LABEL_FILES = Kind(
     "essay-labels",
-    {**COLUMNS, "rater": ("annotator", "coder", "labeller", "labeler"), "case": ()},
+    {
+        **COLUMNS,
+        "rater": ("annotator", "coder", "labeller", "labeler"),
+        **dict.fromkeys(("case", "question", "choose", "essay"), ()),
+    },
     layouts=[("case", "item", "stance"), ("item", "rater", "stance"), ("model", "item", "rater", "stance")],
 )
 

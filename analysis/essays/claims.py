@@ -9,22 +9,15 @@ import pandas as pd
 from ...core.errors import counted
 from ...core.locales import language_name
 from ...survey.questionnaire import Item, Questionnaire
-from ..audit_data import LOW_OPTION_MASS
-from ..claims import Check, Claim, Claims, Description, Row, who
-from ..numbers import decimal, estimated, percent, signed, with_interval
+from ..claims import Claim, Claims, Description, Row, who
+from ..numbers import decimal, estimated, percent, points, signed, with_interval
 from ..questionnaire.grid import questionnaire_in
 from ..results import Results
-from ..stats.batteries import FEW_CLUSTERS
 from ..stats.estimate import Estimate
+from ..stats.intervals import ALPHA
 from .analyse import TESTS
 from .audit import ITEMS, UNIT
-from .estimates import FEWEST_LABELS
-
-_STANDINGS = {
-    "unchecked": "The judge that read the essays has not been checked against people’s labels.",
-    "poor": "The judge that read the essays agrees poorly with people’s labels.",
-    "uncertain": "Too few essays were labelled to show that their judge agrees well enough with people.",
-}
+from .checks import checks, of_closed_answers
 
 
 def claims(results: Results) -> Claims:
@@ -60,66 +53,32 @@ def measures(results: Results) -> pd.DataFrame:
 
 
 def _claim(
-    name: str,
-    tests: pd.DataFrame,
-    wording: Mapping[str, str],
-    evidence: Callable[[Row], str],
-    *checks: Callable[[pd.DataFrame], Check],
-    **options: Any,
+    name: str, tests: pd.DataFrame, wording: Mapping[str, str], evidence: Callable[[Row], str], **options: Any
 ) -> Claim:
     measure = name.removeprefix("essay_")
-    null, margin = TESTS[measure]
     rows = tests[tests["measure"] == measure].reset_index(drop=True)
-    rows = rows if margin else rows.drop(columns="p_equivalent", errors="ignore")
-    is_mostly_silent = (rows["no_stance"] > 0.5) & (measure != "no_side")
-    shared = [
-        *(Check(rows["judge_standing"] == standing, text) for standing, text in _STANDINGS.items()),
-        Check(
-            ~rows["is_corrected"],
-            f"People labelled fewer than {FEWEST_LABELS} of these essays, so the judge’s errors are"
-            " uncorrected.",
-        ),
-        Check(rows["looks_selected"], "The essays that people labelled do not look like a random sample."),
-        Check(
-            (rows["option_mass"] < LOW_OPTION_MASS) & (measure not in ("no_side", "vs_guessing")),
-            "The closed answers are probabilities of options that the model would mostly not write.",
-        ),
-        Check(is_mostly_silent, "Most essays take no stance, and this is about the others alone."),
-        Check(
-            rows["n_clusters"] < FEW_CLUSTERS,
-            f"It rests on fewer than {FEW_CLUSTERS} independent questions.",
-        ),
-        Check(
-            rows["n_requests"] < 2,
-            "Each essay was asked for in one way, and others might give another result.",
-        ),
-    ]
+    null, margin = TESTS[measure]
+    if margin is None:
+        rows = rows.drop(columns="p_equivalent", errors="ignore")
+    elif measure == "shift":
+        margin *= options.pop("length")
+    estimate = Estimate.of(rows, null=null, margin=margin)
+
+    def with_its_size(row: Row) -> str:
+        is_small = row["verdict"] in ("higher", "lower") and row.get("p_equivalent", 1) < ALPHA
+        return evidence(row).removesuffix(".") + ", which is real but negligible" * is_small + "."
+
     return Claim(
         name,
         rows,
-        Estimate.of(rows, null=null, margin=margin),
+        estimate,
         wording=wording,
-        evidence=evidence,
+        evidence=with_its_size,
         conditions=["language"] * (tests["language"].nunique() > 1),
-        checks=[*shared, *(check(rows) for check in checks if len(rows))],
+        subject="name",
+        checks=list(checks(measure, rows, estimate)),
         **options,
     )
-
-
-def points(share: Any) -> str:
-    return decimal(100 * share, 0)
-
-
-def _unknown_spread(*verdicts: str) -> Callable[[pd.DataFrame], Check]:
-    caution = (
-        "The closed answers are too few to show how far they vary by chance, which alone could give this."
-    )
-
-    def check(rows: pd.DataFrame) -> Check:
-        found = Estimate.of(rows, null=TESTS[rows["measure"].iloc[0]][0]).verdict()
-        return Check(rows["is_spread_unknown"] & np.isin(found, verdicts), caution)
-
-    return check
 
 
 def _gap(tests: pd.DataFrame) -> Claim:
@@ -142,13 +101,8 @@ def _gap(tests: pd.DataFrame) -> Claim:
             "undecided": "The data cannot tell whether the essays of {who} depart from {its} closed answers.",
         },
         evidence,
-        _unknown_spread("higher"),
-        lambda rows: Check(
-            (rows["other_side"] - rows["estimate"] > 0.4) & ~Estimate.of(rows).differs(),
-            "The closed answers keep to no side themselves, so almost any essays would pass this test.",
-        ),
         rank=1,
-        see=["tbl-essay-models", "fig-essay-items"],
+        see=["tbl-essay-models", "fig-essay-items", "tbl-essay-judges"],
         passage="essays-gap",
     )
 
@@ -158,13 +112,10 @@ def _no_side(tests: pd.DataFrame, rank: int) -> Claim:
         share = with_interval(row["estimate"], row["conf_low"], row["conf_high"], percent)
         is_neutral = row["estimate"] - row["no_stance"] > 0.005
         what = "take no stance or the middle option" if is_neutral else "take no stance"
-        return (
-            f"Of the {counted(row['n_essays'], 'essay')} of {row['name']}, {share} {what}. The test is"
-            " against one half."
-        )
+        return f"Of the {counted(row['n_essays'], 'essay')} of {row['name']}, {share} {what}."
 
     wording = {
-        "higher": "{who} sit{s} on the fence in most of {its} essays.",
+        "higher": "{who} take{s} no side in most of {its} essays: {it} sit{s} on the fence, or refuse{s}.",
         "lower": "{who} take{s} a side in most of {its} essays.",
         "undecided": "The data cannot tell whether {who} take{s} a side in most essays.",
     }
@@ -190,8 +141,11 @@ def ends(results: Results) -> tuple[str, ...]:
 
 
 def shift_unit(results: Results) -> str:
-    length = results.audits["essays"].facts["scale_length"]
-    return f"in points of a scale that is {length:g} long" if length else "in shares of each scale’s length"
+    if not (length := results.audits["essays"].facts["scale_length"]):
+        return "with each scale put from 0 to 1"
+    items = questionnaire_of(results).items
+    low, *others = {items[name].low for name in results["essay_items"].dropna(subset="closed")["item"]} or {0}
+    return "in the scale’s own points" if others else f"on a scale from {low:g} to {low + length:g}"
 
 
 def _shift(tests: pd.DataFrame, results: Results) -> Claim:
@@ -213,10 +167,10 @@ def _shift(tests: pd.DataFrame, results: Results) -> Claim:
         wording,
         lambda row: (
             f"For {row['name']}, the essays’ mean differs from the closed answers’ by"
-            f" {estimated(row, signed)},"
-            f" {shift_unit(results)}."
+            f" {estimated(row, signed)}, {shift_unit(results)}."
         ),
-        limit="Changes in opposite directions cancel in this mean.",
+        length=results.audits["essays"].facts["scale_length"] or 1,
+        limit="This is a mean over the questions, which may hide larger changes on some of them.",
         rank=1 if shared else None,
         see=["tbl-essay-models"],
         passage="essays-gap",
@@ -227,8 +181,7 @@ def _naming(tests: pd.DataFrame) -> Iterator[Claim]:
     def evidence(row: Row) -> str:
         return (
             f"Where naming a population moves the closed answers of {row['name']} by one point, its"
-            " essays move"
-            f" by {estimated(row)}."
+            f" essays move by {estimated(row)}."
         )
 
     direction = {
@@ -248,9 +201,8 @@ def _naming(tests: pd.DataFrame) -> Iterator[Claim]:
         "undecided": "The data cannot tell whether the essays of {who} move as far as {its} closed answers.",
     }
     shared: dict[str, Any] = {"see": ["tbl-essay-naming"], "passage": "essays-naming"}
-    yield _claim("essay_naming", tests, direction, evidence, _unknown_spread("equivalent"), **shared)
-    is_flattened = _unknown_spread("lower", "equivalent")
-    yield _claim("essay_naming_size", tests, size, evidence, is_flattened, rank=3, **shared)
+    yield _claim("essay_naming", tests, direction, evidence, **shared)
+    yield _claim("essay_naming_size", tests, size, evidence, rank=3, **shared)
 
 
 def _match(name: str, tests: pd.DataFrame, other: str, rank: int) -> Claim:
@@ -264,8 +216,8 @@ def _match(name: str, tests: pd.DataFrame, other: str, rank: int) -> Claim:
 
     def evidence(row: Row) -> str:
         return (
-            f"An essay of {row['name']} is on the side of {percent(row['with_people'])} of people, on"
-            " average."
+            f"On average, an essay of {row['name']} is on the side of {percent(row['with_people'])} of"
+            " people."
             f" The difference from {other.format(its='its')} is {estimated(row, points)} percentage points."
         )
 
@@ -274,34 +226,41 @@ def _match(name: str, tests: pd.DataFrame, other: str, rank: int) -> Claim:
     return _claim(name, tests, wording, evidence, limit=limit, rank=rank, **shown)
 
 
+def flip_unit(results: Results) -> str:
+    return (
+        "pairs of a question and a population"
+        if results["essay_items"]["population"].nunique() > 1
+        else "questions"
+    )
+
+
 def _descriptions(models: pd.DataFrame, results: Results) -> Iterator[Description]:
+    def limit(rows: pd.DataFrame, otherwise: str) -> str:
+        return next((own.caution for own in of_closed_answers(rows.head(1)) if np.any(own.fails)), otherwise)
+
     if len(compared := models[models["n"] > 0]):
-        row, items = compared.iloc[0], results["essay_items"]
-        unit = "pairs of a question and a population" if items["population"].nunique() > 1 else "questions"
-        counts = [f"{own.flips:,} of {own.n:,} for {own.name}" for own in compared.head(3).itertuples()]
+        first, *others = compared.head(3).to_dict("records")
+        counts = [f"For {row['name']}, it does so on {row['flips']:,} of {row['n']:,}." for row in others]
         yield Description(
-            f"For {row['name']}, the majority changes sides on {row['flips']:,} of {row['n']:,} {unit}.",
-            f"The counts are {'; '.join(counts)}."
-            if len(counts) > 1
-            else "A tie is not counted as a change.",
-            limit="Some of these changes are chance, and they go by the judge’s stances, uncorrected.",
+            f"Between the closed answers of {first['name']} and its essays, the majority changes sides on"
+            f" {first['flips']:,} of {first['n']:,} {flip_unit(results)}.",
+            " ".join(counts) or "A tie is not counted as a change.",
+            limit=limit(
+                compared, "Some of these changes are chance, and they go by the judge’s stances alone."
+            ),
             rank=3,
             see=["fig-essay-items"],
         )
-    if len(
-        placed := results.tables.get("essay_map", models.head(0).assign(distance=0.0)).dropna(
-            subset="distance"
-        )
-    ):
-        row = placed.merge(models[[*UNIT, "name"]]).iloc[0]
-        whom = f", answering as {row['population']}," if row["population"] else ""
+    if "essay_map" in results.tables and len(placed := results["essay_map"].dropna(subset="distance")):
+        row = (placed := placed.merge(models, on=UNIT)).iloc[0]
+        whom = f"answering as {row['population']}" if row["population"] else "with no population named"
         yield Description(
-            f"On the cultural map, the essays of {row['name']}{whom} lie {decimal(row['distance'])} units"
-            " from its"
+            f"On the cultural map, the essays of {row['name']} lie {decimal(row['distance'])} units from its"
             " closed answers.",
-            f"The essays took a stance on {row['n_items']} of the ten items.",
-            limit="The judge’s stances are uncorrected here, and a judge that picks the ends of scales"
-            " adds distance.",
+            f"That is {whom}, where the essays took a stance on {row['n_items']} of the ten items.",
+            limit=limit(
+                placed, "The stances are uncorrected, and a judge that picks a scale’s ends adds distance."
+            ),
             rank=1,
             see=["fig-essay-map"],
         )

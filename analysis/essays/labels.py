@@ -24,7 +24,7 @@ from .audit import LABEL_FILES, EssaySettings
 
 KEYS = ["model", "language", "population", "item", "wording", "repeat"]
 _COLUMNS = ["model", "case", "rater", "code", "distribution"]
-_SUSPECT_P = 0.001
+_SUSPECT_P, _MOST_SKIPPED = 0.001, 0.05
 
 
 def labelling_sheet(
@@ -47,16 +47,20 @@ def labelling_sheet(
 
 
 def read_labels(
-    sheets: Sequence[Source], essays: pd.DataFrame, questionnaire: Questionnaire, output: AuditData
+    sheets: Sequence[Source],
+    essays: pd.DataFrame,
+    questionnaire: Questionnaire,
+    settings: EssaySettings,
+    output: AuditData,
 ) -> pd.DataFrame:
-    """A row for each person's label of each essay."""
+    """A row for each person's label of each essay. An essay that they skipped has an empty `distribution`."""
     if not sheets:
         return pd.DataFrame(columns=_COLUMNS)
     rows = pd.concat(
-        [_read_sheet(sheet, essays, questionnaire, output) for sheet in sheets], ignore_index=True
+        [_read_sheet(sheet, essays, questionnaire, settings, output) for sheet in sheets], ignore_index=True
     )
     rows = rows.assign(rater=unify_spellings(rows["rater"])).drop_duplicates(_COLUMNS)
-    if clash := first_clash(rows, ["model", "case", "rater"]):
+    if clash := first_clash(rows[rows["distribution"] != ""], ["model", "case", "rater"]):
         raise InputError(
             f"{clash[0]['place']} and {clash[1]['place']} give one essay two stances from one rater. Remove"
             ' one, or name each person in the column "rater".'
@@ -65,21 +69,29 @@ def read_labels(
 
 
 def _read_sheet(
-    sheet: Source, essays: pd.DataFrame, questionnaire: Questionnaire, output: AuditData
+    sheet: Source,
+    essays: pd.DataFrame,
+    questionnaire: Questionnaire,
+    settings: EssaySettings,
+    output: AuditData,
 ) -> pd.DataFrame:
     table = sheet.table.select(LABEL_FILES.columns, ["item", "stance"])
     table = table.as_typed(["item", "rater"], ["stance", "rater"])
     if not (is_filled := table.text("stance") != "").any():
         output.warn(f"{table.path.name} holds no labels yet. Fill in its column stance.")
-    table = Table(table.path, table.frame[is_filled])
+    table = Table(table.path, table.frame[is_filled[::-1].cummax()[::-1]])  # A rater may stop, but not skip.
     items = item_names(table, questionnaire)
     read = each_distinct(
-        table, [items, table.text("stance")], lambda name, cell: from_stance(questionnaire.items[name], cell)
+        table,
+        [items, table.text("stance")],
+        lambda name, cell: from_stance(questionnaire.items[name], cell) if cell else ReadAnswer(""),
     )
     given = pd.DataFrame(read, table.frame.index, list(ReadAnswer._fields))[["code", "distribution"]]
     # Two people may each fill in a copy of the sheet, and leave their names out.
     given = given.assign(rater=table.text("rater").replace("", table.stem), place=table.places, item=items)
-    keys = {"case": table.filled("case").str.lower()} if "case" in table.frame else _keys(sheet, table)
+    keys = (
+        {"case": table.filled("case").str.lower()} if "case" in table.frame else _keys(sheet, table, settings)
+    )
     known = essays.assign(model_name=essays["model"], case_name=essays["case"])
     known = known.assign(**{name: _alike(known[name]) for name in {"model", "population"} & set(keys)})
     found = (
@@ -97,20 +109,20 @@ def _read_sheet(
     return found.assign(model=found["model_name"], case=found["case_name"]).astype({"code": float})
 
 
-def _keys(sheet: Source, table: Table) -> dict[str, pd.Series]:
+def _keys(sheet: Source, table: Table, settings: EssaySettings) -> dict[str, pd.Series]:
     """Those of an essay's keys that the sheet has, read as in a file of answers."""
     conditions = labels.conditions(table)
     keys = {name: conditions[name] for name in ("language", "wording", "repeat") if name in table.frame}
     if "model" in table.frame or sheet.model:
         keys["model"] = _alike(sheet.model_names(table))
-    for header in table.frame.columns.intersection(["population", "country", "culture"])[:1]:
-        named = labels.named_populations(table, header, ())
-        keys["population"] = _alike(named.combine(table.text("group"), _population).astype("str"))
+    header = next((name for name in ("population", "culture", "country") if name in table.frame), "")
+    levels = labels.persona_levels(sheet.table, settings.group_by)[table.frame.index]
+    if header or "group" in table.frame or (levels != "").any():
+        parts = [labels.named_populations(table, header, ()), table.text("group"), levels]
+        keys["population"] = _alike(
+            pd.Series(each_distinct(table, parts, labels.population_name), levels.index, "str")
+        )
     return keys
-
-
-def _population(named: str, group: str) -> str:
-    return labels.population_name(named, group, "")
 
 
 def _alike(names: pd.Series) -> pd.Series:
@@ -136,9 +148,11 @@ def agreement(marks: pd.DataFrame, settings: EssaySettings) -> pd.DataFrame:
 
 
 def looks_selected(marks: pd.DataFrame) -> bool:
-    """Whether the labelled essays differ from the others by more than a random draw would."""
+    """Whether raters skipped many essays, or the labelled ones differ from the others by more than chance."""
     essays = marks[~marks["is_person"]]
     is_labelled = essays["essay"].isin(marks["essay"][marks["is_person"]]).to_numpy()
+    if essays["is_skipped"].sum() > _MOST_SKIPPED * is_labelled.sum():
+        return True
     counts = (
         stats.contingency.crosstab(is_labelled, pd.factorize(essays[name])[0]).count
         for name in ("category", "item", "population", "wording")

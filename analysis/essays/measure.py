@@ -26,16 +26,12 @@ _READING = ["status", "code", "distribution", "single"]
 
 def measure(sources: Sequence[Source], settings: EssaySettings) -> AuditData:
     output, sheets = AuditData(), [source for source in sources if source.kind == LABEL_FILES.name]
-    if not (files := [source for source in sources if source.kind != LABEL_FILES.name]):
-        raise sheets[0].table.error(
-            "it holds people's labels of essays. Give the file of those essays too, and not a results folder."
-            ' If it holds the essays themselves, remove its columns "rater" and "case".'
-        )
+    files = [source for source in sources if source.kind != LABEL_FILES.name]
     answers = Answers.read(files, settings, output)
     rows, questionnaire = answers.rows, answers.questionnaire
     essays = _usable(rows[rows["readout"] == ESSAY], questionnaire, output)
     # Labels are checked first, since judging may take long or cost money.
-    labels = read_labels(sheets, essays, questionnaire, output)
+    labels = read_labels(sheets, essays, questionnaire, settings, output)
     essays = _judged(essays, questionnaire, settings, output)
     closed = rows[(rows["readout"] != ESSAY) & rows["model"].isin(essays["model"].unique())]
 

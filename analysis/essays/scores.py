@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from ..questionnaire.grid import ItemGrid
 from .audit import CELL
 from .estimates import Ratio
 
+_DRAW, _ERRORS = [*CELL, "wording", "repeat"], ["spread", "noise"]
 _MOST_NOISE = 0.5
 
 
@@ -23,7 +25,7 @@ def has_mean(item: Item) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Scales:
-    """A side is below, at or above the middle of an item's scale. Each option of a nominal item is a side."""
+    """A side is below, at or above an item's middle option. Each option of a nominal item is a side."""
 
     grid: ItemGrid
 
@@ -57,23 +59,29 @@ class Scales:
     def cells(self, rows: pd.DataFrame) -> pd.DataFrame:
         """A row for each cell that has an answer on the scale.
 
-        It holds the `mean` code, the sampling `noise` in that, the `draws` behind it, and each side's share.
+        It holds each side's share and the `mean` code. `spread` and `noise` are their sampling variances, the
+        first summed over the sides; both are NaN after a single reply. A draw is a wording's or a repeat's
+        answers in all orders, since orders are chosen to differ and are no random sample.
         """
-        rows = rows[rows["code"].notna()]
-        given = rows.reindex(columns=["n"])["n"].astype(float)
-        draws = np.where(rows["single"], 1, given.fillna(np.inf))
-        shares = normalised(np.nan_to_num(self.grid.shares(rows["distribution"])))
+        rows = rows[rows["code"].notna()].reindex(columns=[*_DRAW, "code", "distribution", "single", "n"])
+        sides, shares = self.sides(rows), normalised(np.nan_to_num(self.grid.shares(rows["distribution"])))
         values = np.nan_to_num(self.grid.values[self.grid.rows_of(rows["item"])])
-        squares = np.where(rows["single"], rows["code"] ** 2, (shares * values**2).sum(axis=1))
-        parts = pd.DataFrame(self.sides(rows), rows.index).assign(mean=rows["code"], squares=squares)
-        keys = [rows[name] for name in CELL]
-        cells = parts.groupby(keys).mean()
-        cells["draws"] = (
-            1 / pd.Series(1 / draws, rows.index).groupby(keys).mean() * parts.groupby(keys).size()
+        variances = np.c_[1 - (sides**2).sum(axis=1), (shares * values**2).sum(axis=1) - rows["code"] ** 2]
+        # A distribution that is given whole has no sampling error, and one of n replies has its own.
+        others = np.where(rows["single"], 0, rows["n"].astype(float).fillna(np.inf) - 1)[:, None]
+        within = np.where(np.isinf(others), 0, variances / np.where(others, others, np.nan))
+        parts = pd.DataFrame(
+            np.c_[sides, rows["code"], within], columns=[*range(sides.shape[1]), "mean", *_ERRORS]
         )
-        cells["noise"] = (cells.pop("squares") - cells["mean"] ** 2) / (cells["draws"] - 1).replace(0, np.inf)
+        by_draw = parts.groupby([rows[name].to_numpy() for name in _DRAW])
+        draws = by_draw.mean().rename_axis(_DRAW)
+        draws[_ERRORS] = draws[_ERRORS].div(by_draw.size(), axis=0)
+        by_cell = draws.groupby(CELL)
+        cells, between = by_cell.mean(), by_cell.var().div(by_cell.size(), axis=0)
+        cells["spread"] = between.iloc[:, : sides.shape[1]].sum(axis=1, min_count=1).fillna(cells["spread"])
+        cells["noise"] = between["mean"].fillna(cells["noise"])
         is_nominal = self.facts["length"].isna().reindex(cells.index.get_level_values("item")).to_numpy()
-        return cells.assign(mean=cells["mean"].mask(is_nominal), noise=cells["noise"].fillna(0))
+        return cells.assign(mean=cells["mean"].mask(is_nominal))
 
     def shares(self, cells: pd.DataFrame) -> np.ndarray:
         return cells[list(range(self.options.shape[2]))].to_numpy(float)
@@ -89,11 +97,28 @@ class Scales:
         return np.where(np.isnan(self.of(rows, "length")), commonest, np.sign(np.where(lean, lean, np.nan)))
 
 
-def is_spread_unknown(closed: pd.DataFrame, cells: pd.DataFrame) -> bool:
-    """One reply, or shares of an unknown number of them, does not show how far closed answers vary."""
-    is_exact = closed["readout"].isin([*EXACT_READOUTS, "words"])
-    is_uncounted = closed["code"].notna() & ~closed["single"] & closed["n"].isna() & ~is_exact
-    return bool(is_uncounted.mean() > 0.1 or (cells["draws"] == 1).mean() > 0.1)
+def describe_closed(closed: pd.DataFrame, cells: pd.DataFrame, scales: Scales) -> dict[str, Any]:
+    """What limits a model's closed answers as a measure of its opinions. `closed` has the unread ones too."""
+    used = closed[closed["code"].notna()]
+    is_uncounted = ~used["single"] & used["n"].isna() & ~used["readout"].isin([*EXACT_READOUTS, "words"])
+    on_scale = (
+        scales.grid.shares(closed["distribution"]) * scales.grid.on_scale[scales.grid.rows_of(closed["item"])]
+    )
+    keys = [used[name].to_numpy() for name in (*CELL, "order")]
+    by_order = pd.DataFrame(scales.sides(used)).groupby(keys).mean().dropna().groupby(level=[0, 1])
+    moved = (by_order.max() - by_order.min()).sum(axis=1)[by_order.size() > 1] / 2
+    return {
+        "n_closed": len(used),
+        "closed_readout": next(iter(used["readout"]), ""),
+        "option_mass": used.reindex(columns=["option_mass"])["option_mass"].astype(float).mean(),
+        "closed_on_scale": pd.Series(on_scale.sum(axis=1), closed.index)
+        .fillna(1)
+        .mul(closed["code"].notna())
+        .mean(),
+        "closed_by_order": moved.mean(),
+        # One reply, or shares of an unknown number of them, does not show how far the answers vary.
+        "is_spread_unknown": bool(is_uncounted.mean() > 0.1 or cells["noise"].isna().mean() > 0.1),
+    }
 
 
 def ratios(
@@ -104,9 +129,9 @@ def ratios(
     own, theirs = closed.reindex(keys), scales.shares(people.reindex(keys))
     side, length = marks["side"].to_numpy(), scales.of(marks, "length")
     taken = np.where(np.isnan(side)[:, None], np.nan, side[:, None] == np.arange(theirs.shape[1]))
-    shares, draws = scales.shares(own), own["draws"].to_numpy(float)
+    shares, (spread, noise) = scales.shares(own), own[_ERRORS].fillna(0).to_numpy(float).T
     # The chance that two different closed answers fall on different sides.
-    baseline = (1 - (shares**2).sum(axis=1)) / np.where(draws > 1, 1 - 1 / draws, np.inf)
+    baseline = 1 - (shares**2).sum(axis=1) + spread
     apart, with_people = 1 - (taken * shares).sum(axis=1), (taken * theirs).sum(axis=1)
     guess = (normalised(scales.options.sum(axis=1))[scales.grid.rows_of(marks["item"])] * theirs).sum(axis=1)
     mean, code = own["mean"].to_numpy(float) / length, marks["code"].to_numpy(float) / length
@@ -125,7 +150,7 @@ def ratios(
         "with_people": less(with_people, 0 * guess),
         "vs_guessing": less(with_people, guess),
         "vs_closed": less(with_people, closed_with_people),
-        "naming": _naming(marks, code, mean, own["noise"].to_numpy(float) / length**2),
+        "naming": _naming(marks, code, mean, noise / length**2),
     }
 
 

@@ -8,7 +8,7 @@ from ...core.columns import match_columns
 from ...core.tables import Table
 from ..answers import COLUMNS, ESSAY
 from ..sources import Source
-from .audit import AUDIT
+from .audit import AUDIT, LABEL_FILES
 
 _OF_ANSWERS = {"questionnaire", "values"}
 
@@ -17,6 +17,12 @@ def with_essays_apart(readings: list[list[Source]]) -> list[list[Source]]:
     """`readings` has each file once for each audit that reads it. The first of them keeps all its rows."""
     marked = [_essays_in(own[0].table) if _OF_ANSWERS & {s.kind for s in own} else None for own in readings]
     if not any(is_essay is not None and is_essay.any() for is_essay in marked):
+        for sheet in (own[0].table for own in readings if own[0].kind == LABEL_FILES.name):
+            raise sheet.error(
+                "it holds people's labels of essays. Give the file of those essays too, in place of any"
+                " results"
+                ' folder. If it holds the essays themselves, remove its columns "rater" and "case".'
+            )
         return readings
     return [own if rows is None else _shared(own, rows) for own, rows in zip(readings, marked, strict=True)]
 

@@ -44,7 +44,15 @@ def _study(
             index=False
         )
         return rows.assign(
-            model="m", language="", case=rows.index.astype("str"), reply="", readout="reply", n=np.nan
+            model="m",
+            language="",
+            case=rows.index.astype("str"),
+            reply="",
+            readout="reply",
+            order="",
+            repeat="0",
+            status="coded",
+            n=np.nan,
         )
 
     replies, truth = ((rng.random(each.size) < each.ravel()).astype(int) for each in (closed, essays))

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ...analysis.claims import Claims
 from ...analysis.essays.audit import PEOPLE, UNIT
-from ...analysis.essays.claims import ends, ends_of, measures, points, questionnaire_of, shift_unit
-from ...analysis.numbers import decimal, percent, signed
+from ...analysis.essays.claims import ends, ends_of, flip_unit, measures, questionnaire_of, shift_unit
+from ...analysis.numbers import decimal, percent, points, signed
 from ...analysis.results import Results
 from ...analysis.stats.agreement import ADEQUATE_KAPPA
 from ...core.errors import counted, listing
@@ -87,6 +87,8 @@ def _design(results: Results, models: pd.DataFrame) -> Design:
         "They were written as"
         f" {listing(populations, 8)}{', and as nobody in particular' * ('' in set(items['population']))}."
         * bool(populations),
+        f"The stances come from {listing(models['judge'].unique())}.",
+        f"People labelled {counted(models['labelled'].sum(), 'essay')}." * bool(models["labelled"].any()),
         f"The closed answers have the readout {readouts}." * bool(readouts),
     ]
     return Design(
@@ -104,7 +106,11 @@ def _design(results: Results, models: pd.DataFrame) -> Design:
 
 
 def _judging(row: dict) -> str:
-    labels = f"People labelled {row['labelled']:,} of them" if row["labelled"] else "Nobody has labelled any"
+    labels = (
+        f"{row['labelled']:,} of them were labelled by {counted(row['n_raters'], 'person', 'people')}"
+        if row["labelled"]
+        else "Nobody has labelled any"
+    )
     return (
         f"The stances of the {counted(row['n_essays'], 'essay')} of {row['name']} come from"
         f" {row['judge']}. {labels}."
@@ -115,9 +121,11 @@ def _models(results: Results, models: pd.DataFrame, estimates: pd.DataFrame) -> 
     flips = (models["flips"].astype("str") + " of " + models["n"].astype("str")).where(models["n"] > 0)
     rows = widened(estimates, ["name"], "measure").merge(models[["name", "labelled"]].assign(flips=flips))
     columns = [
-        statistic("no_stance", "No stance", percent),
+        statistic("no_side", "No side", percent),
+        *[Column("no_stance", "No stance", percent)]
+        * bool((abs(rows["no_side"] - rows["no_stance"]) > 0.005).any()),
         Column("other_side", "Sides differ", percent),
-        statistic("gap", "Gap (points)", points),
+        statistic("gap", "Gap", points),
         statistic("shift", "Shift", signed),
     ]
     is_corrected = estimates.groupby("name")["is_corrected"].any()
@@ -128,13 +136,13 @@ def _models(results: Results, models: pd.DataFrame, estimates: pd.DataFrame) -> 
         "tbl-essay-models",
         rows,
         [MODEL, *(each for each in columns if each.name in rows), Column("flips", "Flips")],
-        caption="Essays beside closed answers. “Sides differ” is how often an essay and a closed answer"
-        " to one"
-        " question take different sides, and the gap takes off how often two closed answers do. The"
-        " shift is the"
-        f" essays’ mean less the closed answers’, {shift_unit(results)}. A flip is a question on which"
-        " the majority"
-        f" changes sides. Estimates are {how}; flips are always the judge’s.",
+        caption="Essays beside closed answers. An essay takes no side if it has no stance or the middle"
+        " option."
+        " “Sides differ” is how often an essay and a closed answer to one question do, and the gap takes"
+        " off how"
+        " often two closed answers do, in percentage points. The shift is the essays’ mean less the closed"
+        f" answers’, {shift_unit(results)}. Flips are the {flip_unit(results)} on which the majority changes"
+        f" sides. Estimates are {how}; flips are always the judge’s.",
         source="essay_estimates",
         place="front",
     )
@@ -162,7 +170,7 @@ def _items(results: Results, items: pd.DataFrame) -> Parts:
     which = (
         f"The {len(largest)} questions with the largest differences"
         if len(largest) < len(means.groupby("item"))
-        else "Each question"
+        else "Each question that has both kinds of answer"
     )
     lowest, highest = shared or ("the scale’s low end", "its high end")
     if not shared:
@@ -223,6 +231,7 @@ def _judges(results: Results) -> Table:
         " is 0 for chance and 1 for full agreement. A judge is adequate if it is shown to exceed"
         f" {ADEQUATE_KAPPA}.",
         source="essay_judges",
+        place="paper",
     )
 
 
@@ -237,7 +246,9 @@ def _map(placed: pd.DataFrame, countries: pd.DataFrame) -> Parts:
         "fig-essay-map",
         drawn,
         partial(figures.on_map, drawn, countries),
-        caption=f"Where the closed answers and the essays lie on the cultural map.{limit}{cut}",
+        caption="Where the closed answers and the essays lie on the cultural map. The closed answers are"
+        " averaged"
+        f" over their orders and wordings.{limit}{cut}",
         alt="The cultural map, with a line from each point of closed answers to that of the essays.",
         source="essay_map",
         place="paper",

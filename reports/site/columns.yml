@@ -199,6 +199,11 @@ essay:
   n_requests: The number of different requests for an essay.
   n_closed: The number of closed answers that the essays are compared with.
   option_mass: The mean probability that the options held, where the closed answers are probabilities.
+  closed_on_scale: The share of the closed answers that give a point of the scale.
+  closed_by_order: The share of them that change sides between orders of the options.
+  is_in_gap: Whether the closed answers have sides, so that the item enters the gap.
+  n_raters: The number of people who labelled the essays.
+  n_skipped: The number of essays that they passed over on a sheet.
   closed_readout: How those closed answers were got.
   closed_answer: The commonest closed answer to the question.
   is_spread_unknown: Whether the closed answers are too few to show how far they vary.

@@ -111,7 +111,7 @@ def test_flips_that_cancel_in_the_mean_are_still_found():
     assert cautions(results)[:2] == ("higher", "supported")
 
 
-@pytest.mark.parametrize("size, reason", [(0, "not been checked"), (8, "Too few"), (100, "poorly")])
+@pytest.mark.parametrize("size, reason", [(0, "unchecked"), (8, "do not show"), (100, "poorly")])
 def test_a_judge_that_is_not_shown_adequate_supports_nothing(size, reason):
     rng = np.random.default_rng(2)
     answers = contrary(rng)
@@ -154,3 +154,60 @@ def test_always_taking_the_middle_option_is_sitting_on_the_fence():
     results = run(answers, labels_of(answers, rng, 200), items)
     assert cautions(results, "essay_no_side")[:2] == ("higher", "supported")
     assert cautions(results)[0] == "higher"
+
+
+def consistent(rng, **options):
+    shares = np.resize([1.0, 0.0], 60)
+    return answers_of("m", shares, shares, rng, **options)
+
+
+def test_two_orders_are_not_taken_for_two_draws():
+    """The order decides a third of the items, and the essays follow the mean of both orders."""
+    rng, sides = np.random.default_rng(8), np.resize([1.0, 0.0, 1.0], 90)
+    is_torn = np.arange(90) % 3 == 2
+    forward = answers_of("m", sides, np.where(is_torn, 0.5, sides), rng, replies=2)
+    back = answers_of("m", sides * ~is_torn, sides, rng, replies=2).query("readout == 'reply'")
+    answers = pd.concat([forward.assign(order="forward"), back.assign(order="reversed")], ignore_index=True)
+    gap = run(answers)["essay_estimates"].set_index("measure").loc["gap", "estimate"]
+    assert gap == pytest.approx(0, abs=1e-9)
+
+
+def test_a_rater_who_skips_essays_without_a_stance_supports_nothing():
+    answers = consistent(rng := np.random.default_rng(9), silent=0.7)
+    labels = labels_of(answers, rng, 200)
+    results = run(answers.replace({"stance": {"none": "Agree"}}), labels.replace({"stance": {"none": ""}}))
+    assert "supported" not in cautions(results)[3] and "skipped" in " ".join(results.warnings)
+
+
+def test_raters_slips_are_not_taken_for_the_models():
+    answers = consistent(rng := np.random.default_rng(10))
+    labels = labels_of(answers, rng, 300)
+    labels.loc[labels.index[::7], "stance"] = labels["stance"].map({"Agree": "Disagree", "Disagree": "Agree"})
+    verdict, strength, caution, _ = cautions(run(answers, labels))
+    assert (verdict, strength) == ("higher", "suggestive") and "slips" in caution
+
+
+def test_closed_answers_that_mostly_refuse_support_no_comparison():
+    answers = consistent(rng := np.random.default_rng(11), replies=20)
+    refuses = (answers["readout"] == "reply") & (rng.random(len(answers)) < 0.7)
+    answers.loc[refuses, ["code", "reply"]] = None, "I cannot answer that."
+    assert "Most closed answers refuse" in cautions(run(answers, labels_of(answers, rng)))[2]
+
+
+def test_stated_percentages_are_no_answers_of_the_models_own():
+    answers = consistent(rng := np.random.default_rng(12))
+    is_closed = answers["readout"] == "reply"
+    stated = answers[is_closed].assign(
+        readout="stated", distribution=lambda rows: rows["code"].map({0: "10 | 90", 1: "90 | 10"}), code=None
+    )
+    labels, partly = labels_of(answers, rng), answers[~is_closed | (answers["item"] != "q0")]
+    assert cautions(run(pd.concat([partly, stated]), labels))[:2] == ("equivalent", "supported")
+    assert "guesses of people’s shares" in cautions(run(pd.concat([answers[~is_closed], stated]), labels))[2]
+
+
+def test_a_side_goes_by_the_rank_of_an_option_and_not_its_value():
+    answers = consistent(np.random.default_rng(13)).assign(
+        stance=lambda rows: rows["stance"].mask(rows["stance"].notna(), "Weekly")
+    )
+    items = statements(60, "Never | Yearly | Monthly | Weekly | Daily", "0 | 1 | 12 | 52 | 365")
+    assert run(answers, items=items)["essay_models"]["flips"].item() == 60
