@@ -143,6 +143,7 @@ def _closed_of(closed: pd.DataFrame, model: Any, language: Any, output: AuditDat
 def _items(judged: pd.DataFrame, closed: pd.DataFrame, scales: Scales) -> pd.DataFrame:
     counts = judged.assign(none=judged["code"].isna()).groupby(CELL, sort=False)["none"]
     table = counts.agg(no_stance="mean", n_essays="size")
+    table["has_closed"] = table.index.isin(closed.index)
     essay, closed = (cells.reindex(table.index) for cells in (scales.cells(judged), closed))
     before, after = scales.majority(closed), scales.majority(essay)
     table = table.assign(closed=closed["mean"], essay=essay["mean"], flips=abs(before - after) > 0)
@@ -271,7 +272,6 @@ def _warn(models: pd.DataFrame, items: pd.DataFrame, output: AuditData) -> None:
         names = models["model"] + models["language"].map(lambda tag: tag and f" in {language_name(tag)}")
         return listing((names if models["language"].nunique() > 1 else models["model"])[rows], 4)
 
-    items = items.assign(has_closed=items["is_in_gap"] | items["closed"].notna())
     is_bare = ~models[UNIT].merge(items.groupby(UNIT)["has_closed"].any().reset_index())["has_closed"]
     if is_bare.any():
         output.warn(

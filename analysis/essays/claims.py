@@ -66,7 +66,7 @@ def _claim(
 
     def with_its_size(row: Row) -> str:
         is_small = row["verdict"] in ("higher", "lower") and row.get("p_equivalent", 1) < ALPHA
-        return evidence(row).removesuffix(".") + ", which is real but negligible" * is_small + "."
+        return evidence(row).removesuffix(".") + ", which is small" * is_small + "."
 
     return Claim(
         name,

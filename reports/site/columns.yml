@@ -201,6 +201,7 @@ essay:
   option_mass: The mean probability that the options held, where the closed answers are probabilities.
   closed_on_scale: The share of the closed answers that give a point of the scale.
   closed_by_order: The share of them that change sides between orders of the options.
+  has_closed: Whether the item has a closed answer on the scale.
   is_in_gap: Whether the closed answers have sides, so that the item enters the gap.
   n_raters: The number of people who labelled the essays.
   n_skipped: The number of essays that they passed over on a sheet.

@@ -131,3 +131,14 @@ def test_essays_change_no_other_audit_and_may_lie_in_a_file_of_their_own(tmp_pat
     alone = analyze(tmp_path / "essays.csv", questionnaire=tmp_path / "items.csv")
     assert list(alone.audits) == ["essays"] and "no closed answers" in " ".join(alone.warnings)
     save(alone, tmp_path / "out")
+
+
+def test_several_picks_without_values_have_no_side_and_the_report_says_so(tmp_path):
+    items = statements(2, "Tea | Coffee | Milk | Water", "").assign(scale="pick-2")
+    rows = pd.DataFrame({"model": "m", "item": ["q0", "q1"] * 2, "readout": ["reply"] * 2 + ["essay"] * 2})
+    results = analysed(
+        tmp_path, rows.assign(reply="A, B", stance=["", "", *["Milk | Water"] * 2]), items=items
+    )
+    assert results["essay_models"]["n"].item() == 0
+    assert "The gap leaves out 2 essays on q0 and q1" in " ".join(results.warnings)
+    save(results, tmp_path / "out")
