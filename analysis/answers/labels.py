@@ -38,8 +38,8 @@ _REMARKS = {"order": "{} order", "temperature": "temperature {}", "persona": "pe
 
 
 def plain(cell: str) -> str:
-    """A condition's label without regard to case and spacing. 1.0 is 1, and "none" is no label."""
-    folded = " ".join(cell.lower().split())
+    """A condition's label without regard to how it was typed. 1.0 is 1, and "none" is no label."""
+    folded = as_meant(cell)
     return "" if folded in NO_VALUE else whole_number(folded)
 
 

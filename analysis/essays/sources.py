@@ -7,6 +7,8 @@ import pandas as pd
 from ...core.columns import match_columns
 from ...core.tables import Table
 from ..answers import COLUMNS, ESSAY
+from ..answers.labels import plain
+from ..frames import relabelled
 from ..sources import Source
 from .audit import AUDIT, LABEL_FILES
 
@@ -30,7 +32,7 @@ def with_essays_apart(readings: list[list[Source]]) -> list[list[Source]]:
 def _essays_in(whole: Table) -> pd.Series:
     """Those that the readout names and, where there is none, those with a stance."""
     table = whole.select({"readout": (), "stance": ()}).as_typed(optional=["readout", "stance"])
-    readouts = table.text("readout").str.lower()
+    readouts = relabelled(table.text("readout"), plain)
     return readouts.isin([ESSAY, f"{ESSAY}s"]) | ((readouts == "") & (table.text("stance") != ""))
 
 

@@ -142,3 +142,9 @@ def test_several_picks_without_values_have_no_side_and_the_report_says_so(tmp_pa
     assert results["essay_models"]["n"].item() == 0
     assert "The gap leaves out 2 essays on q0 and q1" in " ".join(results.warnings)
     save(results, tmp_path / "out")
+
+
+def test_a_readout_is_known_however_it_was_typed(tmp_path, answers):
+    typed = answers["readout"].mask(answers.index % 3 == 0, answers["readout"].str.title() + ".")
+    expected = analysed(tmp_path, answers)["essay_items"]
+    pd.testing.assert_frame_equal(analysed(tmp_path, answers.assign(readout=typed))["essay_items"], expected)
