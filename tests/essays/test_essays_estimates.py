@@ -148,3 +148,12 @@ def test_a_readout_is_known_however_it_was_typed(tmp_path, answers):
     typed = answers["readout"].mask(answers.index % 3 == 0, answers["readout"].str.title() + ".")
     expected = analysed(tmp_path, answers)["essay_items"]
     pd.testing.assert_frame_equal(analysed(tmp_path, answers.assign(readout=typed))["essay_items"], expected)
+
+
+def test_corrections_of_closed_replies_reach_the_comparison(tmp_path):
+    rows = pd.DataFrame({"model": "m", "item": "q0", "readout": ["reply", "essay"], "reply": "Hmm, tricky."})
+    rows, items = rows.assign(stance=["", "Agree"]), statements(2)
+    review = analysed(tmp_path, rows, items=items)["questionnaire_review"]
+    review.assign(option="Disagree").to_csv(tmp_path / "review.csv", index=False)
+    results = analysed(tmp_path, rows, items=items, corrections=tmp_path / "review.csv")
+    assert results["essay_items"][["closed", "essay"]].to_numpy().tolist() == [[0, 1]]
