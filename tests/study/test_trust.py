@@ -132,13 +132,14 @@ def test_a_link_counts_as_what_it_points_to(folder, trust):
     assert gather(folder, inputs="data", settings={"questionnaire": "iw10"}).files
 
 
-def test_a_hosted_reader_is_not_taken_from_a_study_or_from_results(folder):
+@pytest.mark.parametrize("judge", ["reader", "essay_judge"])
+def test_a_hosted_judge_is_not_taken_from_a_study_or_from_results(folder, judge):
     with pytest.raises(InputError, match=f"read replies.*{NEEDS_TRUST}"):
-        gather(folder, inputs="a.csv", settings={"reader": "openai:m"})
+        gather(folder, inputs="a.csv", settings={judge: "openai:m"})
     results = shutil.copytree(Path(__file__).parents[1] / "formats/v1/results", folder / "results")
     manifest = json.loads((results / "manifest.json").read_bytes())
     assert gather_study([results, folder / "a.csv"]).files
-    manifest["settings"]["reader"] = "openai:m"
+    manifest["settings"][judge] = "openai:m"
     (results / "manifest.json").write_text(json.dumps(manifest))
     assert gather_study(results).results_folders
     with pytest.raises(InputError, match=f"read replies.*{NEEDS_TRUST}"):
