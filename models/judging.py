@@ -80,7 +80,7 @@ class ChatJudge:
 
 
 class EntailmentJudge:
-    """A zero-shot classifier. It writes nothing and follows no instructions."""
+    """A zero-shot classifier, which writes nothing."""
 
     def __init__(self, session: Session, backend: LocalBackend, context: int | None) -> None:
         self._session, self._files, self._tokenizer = session, backend.files, backend.tokenizer
