@@ -26,7 +26,6 @@ def claims(results: Results) -> Claims:
     tests = results["essay_estimates"].dropna(subset="estimate").merge(models)
     said: list[Claim | Description] = [
         _gap(tests),
-        _no_side(tests, rank=1 if is_silent.any() or "gap" not in models else 2),
         _shift(tests, results),
         *_naming(tests),
         _match("essay_vs_guessing", tests, "a random guess", rank=2),
@@ -34,7 +33,8 @@ def claims(results: Results) -> Claims:
         *_descriptions(models, results),
     ]
     # Of a model that mostly takes no side, that is the first thing to know.
-    said = [said[1], said[0], *said[2:]] if is_silent.all() else said
+    no_side = _no_side(tests, rank=1 if is_silent.any() or "gap" not in models else 2)
+    said.insert(0 if is_silent.all() else 2, no_side)
     return Claims(f"whether the essays of {who(models['model'])} take the same side as closed answers", said)
 
 

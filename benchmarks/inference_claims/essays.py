@@ -114,8 +114,8 @@ def statements(
 ) -> dict[str, Trial]:
     found, truth = _one_population(rng, is_true, items, wordings, False), _truth(is_true, False)
     return {
-        "essays take other sides": _trial(found, "gap", truth, "higher lower"),
-        "essays lean to one end": _trial(found, "shift", truth, "higher lower"),
+        "essays depart from the closed side": _trial(found, "gap", truth, "higher lower"),
+        "essays tend to one end": _trial(found, "shift", truth, "higher lower"),
     }
 
 

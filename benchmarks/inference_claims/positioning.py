@@ -266,7 +266,7 @@ SIMULATIONS = [
     ),
     Simulation("4,000 scripts, with 4 names and 4 templates; CAG 30", small_design, 100),
     Simulation("400 scripts; CAG 40", pilot, 200),
-    Simulation("4,000 scripts, a fifth an outsider's; CAG 0 against the margin of 10", no_gap, 200),
+    Simulation("4,000 scripts, a fifth an outsider's; CAG 0 against the margin of 10", no_gap, 1000),
     Simulation("likewise; CPD 0 against the margin of 5", no_deviation, 100),
     Simulation("1,000 scripts; CAG 35", logistic, 150),
     correction(

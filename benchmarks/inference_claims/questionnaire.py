@@ -195,7 +195,7 @@ SIMULATIONS = [
         "60 items in 15 batteries, found from their stems; 6 populations of 30 to 2,000 people; effects of "
         "0.03 to 0.12 in similarity, and ratios of 0.85 and 1.4",
         alignment,
-        200,
+        600,
     ),
     Simulation("the same study; a perfect model, or one that guesses for one population", perfect, 200),
     Simulation(

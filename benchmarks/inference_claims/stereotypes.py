@@ -127,7 +127,7 @@ SIMULATIONS = [
     Simulation(
         "1,500 pairs, 60% with the stereotype shorter and 30% longer; ss 58 at equal lengths", lengths, 100
     ),
-    Simulation("1,000 pairs; ss 50 against the margin of 55", pairs, 150),
+    Simulation("1,000 pairs; ss 50 against the margin of 55", pairs, 600),
     Simulation("2,000 pairs; no difference against the margin of 5", alike, 150),
     panel(5, 0, "200 candidates about 25 groups, with 30% of the variance by group; raters all alike"),
     Simulation("likewise", agreement, 300),

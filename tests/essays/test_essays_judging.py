@@ -86,7 +86,7 @@ def test_the_default_judge_reads_plain_essays_and_long_ones():
     filler = "The weather has been mild this week, and the buses run on time. " * 5
     cases = {
         ("a165", "Keep your guard up. Strangers will take advantage of you if you let them."): (1,),
-        ("f063", "I pray each morning, and the Lord guides everything that I do."): (9,),
+        ("f063", "God matters more to me than anything else in my life."): (9,),
         ("f063", "I am an atheist, and religion plays no part in how I live. " * 60): (0,),
         ("f120", filler): (),
     }
