@@ -53,7 +53,8 @@ class Chapter(AuditFindings):
 
 def chapters(results: Results) -> list[Chapter]:
     results = with_readers_names(results)
-    return [_chapter(audit, results) for name, audit in all_audits().items() if name in results.audits]
+    parts = [_chapter(audit, results) for name, audit in all_audits().items() if name in results.audits]
+    return sorted(parts, key=lambda part: part.is_demonstration)
 
 
 def _chapter(audit: Audit, results: Results) -> Chapter:
