@@ -37,7 +37,7 @@ def ours(path: str, run: str) -> None:
     """The whole of `analyze`, statistics and weight audit included, with the baseline's two models."""
     from culturestat.analysis import analyze
 
-    analyze(path, check_embedder="none", device="cpu")
+    analyze(path, check_embedder="none", check_sentiment_model="none", device="cpu")
     if run == "again" and "torch" in sys.modules:
         raise SystemExit("The rerun loaded torch.")
 
