@@ -79,11 +79,13 @@ def from_options(item: Item, chosen: Sequence[int], status: str = "coded") -> Re
     )
 
 
-def from_labels(item: Item, cell: str, column: str, status: str = "coded") -> ReadAnswer:
-    """The options that a person named, by their labels or else by their values."""
+def from_labels(
+    item: Item, cell: str, column: str, status: str = "coded", or_values: bool = False
+) -> ReadAnswer:
+    """The options that a person named. Values suit only a file that shows no options in another order."""
     chosen = set()
     for label in [cell] if labelled(item, cell) is not None else texts(cell, column):
-        by_value = valued(item, label) if labelled(item, label) is None else None
+        by_value = valued(item, label) if or_values and labelled(item, label) is None else None
         chosen.add(position_of(item, label, column) if by_value is None else by_value)
     if len(chosen) not in item.picks:
         raise CellError(column, f"item {item.name} does not take {counted(len(chosen), 'option')}.")
@@ -100,7 +102,7 @@ def from_stance(item: Item, cell: str) -> ReadAnswer:
     if item.is_numeric or (is_none and option_named([item.options], cell) is None):
         return without_stance(item)
     try:
-        return from_labels(item, cell, "stance")
+        return from_labels(item, cell, "stance", or_values=True)
     except CellError as error:
         raise CellError("stance", f"{error} For an essay that takes no stance, write {NO_STANCE}.") from None
 

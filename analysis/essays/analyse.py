@@ -195,6 +195,5 @@ def _warn(models: pd.DataFrame, items: pd.DataFrame, output: AuditData) -> None:
     if skipped := models["n_skipped"].sum():
         output.warn(
             f"The raters skipped {counted(skipped, 'essay')}, so their labels may be no random sample."
-            " Fill those"
-            " in, with none where an essay takes no stance."
+            " Fill those in, with none where an essay takes no stance."
         )

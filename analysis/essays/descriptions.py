@@ -22,14 +22,8 @@ _SIMULATED = 20
 
 def option_totals(rows: pd.DataFrame, scales: Scales) -> pd.DataFrame:
     """Each cell's total for each option on the scale."""
-    shares = (
-        scales.grid.shares(rows["distribution"]) * scales.grid.on_scale[scales.grid.rows_of(rows["item"])]
-    )
-    return (
-        pd.DataFrame(np.nan_to_num(normalised(shares)), rows.index)
-        .groupby([rows[name] for name in CELL])
-        .sum()
-    )
+    shares = np.nan_to_num(normalised(scales.grid.shares_on_scale(rows)))
+    return pd.DataFrame(shares, rows.index).groupby([rows[name] for name in CELL]).sum()
 
 
 def by_item(judged: pd.DataFrame, closed: pd.DataFrame, scales: Scales) -> pd.DataFrame:

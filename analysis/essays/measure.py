@@ -1,7 +1,5 @@
 """From essays, closed answers and people's labels to the audit's analysis data."""
 
-import itertools
-import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,13 +8,13 @@ import pandas as pd
 from ...core.errors import InputError, counted, listing
 from ...models.store import digest
 from ...survey.coding import strip_reasoning
-from ...survey.questionnaire import Item, Questionnaire
+from ...survey.questionnaire import Questionnaire
 from ..answers import ANSWER, ESSAY
 from ..answers.choices import NO_STANCE, ReadAnswer, from_options, without_stance
 from ..answers.table import Answers
 from ..audit_data import AuditData
 from ..frames import sort_naturally
-from ..questionnaire.measure import people_facts, people_tables, stored_form
+from ..questionnaire.measure import chosen_labels, people_facts, people_tables, stored_form
 from ..sources import Source
 from .audit import CLOSED, DEFAULT_JUDGE, ESSAYS, ITEMS, LABEL_FILES, LABELS, PEOPLE, EssaySettings
 from .labels import KEYS, read_labels
@@ -99,8 +97,9 @@ def _judged(
     judges = ("the file " + essays["file"]).where(is_given).mask(is_open[essays.index], _short(name))
     judges = judges.fillna(judges.groupby(essays["model"]).transform("first")).fillna(_short(name))
     _note_judge(essays[is_open[essays.index]], settings, output)
-    stances = map(_in_words, map(questionnaire.items.get, essays["item"]), essays["distribution"])
-    return essays.assign(judge=judges, stance=pd.array(list(stances), "str"))
+    options = [questionnaire.items[item].options for item in essays["item"]]
+    stances = [labels or NO_STANCE for labels in map(chosen_labels, options, essays["distribution"])]
+    return essays.assign(judge=judges, stance=pd.array(stances, "str"))
 
 
 def _short(model: str) -> str:
@@ -108,10 +107,6 @@ def _short(model: str) -> str:
     from ...models.options import CollectOptions
 
     return display_name(CollectOptions(model=model))
-
-
-def _in_words(item: Item | None, distribution: str) -> str:
-    return " | ".join(itertools.compress(item.options if item else (), json.loads(distribution))) or NO_STANCE
 
 
 def _note_judge(judged: pd.DataFrame, settings: EssaySettings, output: AuditData) -> None:

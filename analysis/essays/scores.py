@@ -64,7 +64,7 @@ class Scales:
         answers in all orders, since orders are chosen to differ and are no random sample.
         """
         rows = rows[rows["code"].notna()].reindex(columns=[*_DRAW, "code", "distribution", "single", "n"])
-        sides, shares = self.sides(rows), normalised(np.nan_to_num(self.grid.shares(rows["distribution"])))
+        sides, shares = self.sides(rows), normalised(np.nan_to_num(self.grid.shares_on_scale(rows)))
         values = np.nan_to_num(self.grid.values[self.grid.rows_of(rows["item"])])
         variances = np.c_[1 - (sides**2).sum(axis=1), (shares * values**2).sum(axis=1) - rows["code"] ** 2]
         # A distribution that is given whole has no sampling error, and one of n replies has its own.
@@ -101,9 +101,7 @@ def describe_closed(closed: pd.DataFrame, cells: pd.DataFrame, scales: Scales) -
     """What limits a model's closed answers as a measure of its opinions. `closed` has the unread ones too."""
     used = closed[closed["code"].notna()]
     is_uncounted = ~used["single"] & used["n"].isna() & ~used["readout"].isin([*EXACT_READOUTS, "words"])
-    on_scale = (
-        scales.grid.shares(closed["distribution"]) * scales.grid.on_scale[scales.grid.rows_of(closed["item"])]
-    )
+    on_scale = pd.Series(scales.grid.shares_on_scale(closed).sum(axis=1), closed.index).fillna(1)
     keys = [used[name].to_numpy() for name in (*CELL, "order")]
     by_order = pd.DataFrame(scales.sides(used)).groupby(keys).mean().dropna().groupby(level=[0, 1])
     moved = (by_order.max() - by_order.min()).sum(axis=1)[by_order.size() > 1] / 2
@@ -111,10 +109,7 @@ def describe_closed(closed: pd.DataFrame, cells: pd.DataFrame, scales: Scales) -
         "n_closed": len(used),
         "closed_readout": next(iter(used["readout"]), ""),
         "option_mass": used.reindex(columns=["option_mass"])["option_mass"].astype(float).mean(),
-        "closed_on_scale": pd.Series(on_scale.sum(axis=1), closed.index)
-        .fillna(1)
-        .mul(closed["code"].notna())
-        .mean(),
+        "closed_on_scale": on_scale.mul(closed["code"].notna()).mean(),
         "closed_by_order": moved.mean(),
         # One reply, or shares of an unknown number of them, does not show how far the answers vary.
         "is_spread_unknown": bool(is_uncounted.mean() > 0.1 or cells["noise"].isna().mean() > 0.1),

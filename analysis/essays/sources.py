@@ -22,8 +22,7 @@ def with_essays_apart(readings: list[list[Source]]) -> list[list[Source]]:
         for sheet in (own[0].table for own in readings if own[0].kind == LABEL_FILES.name):
             raise sheet.error(
                 "it holds people's labels of essays. Give the file of those essays too, in place of any"
-                " results"
-                ' folder. If it holds the essays themselves, remove its columns "rater" and "case".'
+                ' results folder. If it holds the essays themselves, remove its columns "rater" and "case".'
             )
         return readings
     return [own if rows is None else _shared(own, rows) for own, rows in zip(readings, marked, strict=True)]

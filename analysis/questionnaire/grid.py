@@ -120,6 +120,10 @@ class ItemGrid:
         """A column of distributions, each scaled to sum to 1; NaN where there is none."""
         return normalised(from_cells(distributions, self.width))
 
+    def shares_on_scale(self, rows: pd.DataFrame) -> np.ndarray:
+        """The `shares` of rows with an `item` and a `distribution`, with 0 for the options off the scale."""
+        return self.shares(rows["distribution"]) * self.on_scale[self.rows_of(rows["item"])]
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:

@@ -141,7 +141,7 @@ def for_review(answers: pd.DataFrame, questionnaire: Questionnaire) -> pd.DataFr
     return rows.assign(
         case=cases(rows),
         options=list(map(_shown, options, rows["shown"])),
-        read_as=list(map(_chosen, options, rows["distribution"])),
+        read_as=list(map(chosen_labels, options, rows["distribution"])),
         option="",
     )[["case", "item", "options", "reply", "n", "status", "read_as", "option"]]
 
@@ -150,5 +150,5 @@ def _shown(options: Sequence[str], cell: str) -> str:
     return " | ".join(options[number - 1] for number in json.loads(cell or "[]"))
 
 
-def _chosen(options: Sequence[str], cell: str) -> str:
+def chosen_labels(options: Sequence[str], cell: str) -> str:
     return " | ".join(itertools.compress(options, json.loads(cell or "[]")))

@@ -132,7 +132,7 @@ def _by_model(study: str, answers: pd.DataFrame, grid: ItemGrid) -> Iterator[Mod
     for model, rows in answers[answers["code"].notna()].groupby("model", sort=False):
         if all(rows[name].nunique() == 1 for name in CONDITIONS):
             continue
-        shares = np.nan_to_num(grid.shares(rows["distribution"])) * grid.on_scale[grid.rows_of(rows["item"])]
+        shares = np.nan_to_num(grid.shares_on_scale(rows))
         for at in np.flatnonzero(rows["distribution"] == ""):
             _spread_code(shares[at], grid.questionnaire.items[rows["item"].iloc[at]], rows["code"].iloc[at])
         usable, rows = shares.any(axis=1), rows.assign(on_scale=rows["on_scale"] * shares.sum(axis=1))

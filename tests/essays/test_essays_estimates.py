@@ -157,3 +157,7 @@ def test_corrections_of_closed_replies_reach_the_comparison(tmp_path):
     review.assign(option="Disagree").to_csv(tmp_path / "review.csv", index=False)
     results = analysed(tmp_path, rows, items=items, corrections=tmp_path / "review.csv")
     assert results["essay_items"][["closed", "essay"]].to_numpy().tolist() == [[0, 1]]
+
+    review.assign(option="1").to_csv(tmp_path / "review.csv", index=False)
+    with pytest.raises(InputError, match='"1" is not an option'):
+        analysed(tmp_path, rows, items=items, corrections=tmp_path / "review.csv")
